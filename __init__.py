@@ -1,0 +1,90 @@
+"""Find what the biomedical literature says, and implies, about diseases, drugs and genes.
+
+    workspace = sempath.open("my-workspace")
+    sempath.paths(workspace, "fish oil", "Raynaud disease")
+
+Each name is imported at first use, which keeps the command line quick to start.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+from typing import Any as _Any
+
+__version__ = "0.1.0"
+
+if _TYPE_CHECKING:
+    from .analysis.evidence import evidence
+    from .analysis.lookup import find
+    from .analysis.paths import paths
+    from .analysis.prediction.predict import predict
+    from .analysis.prediction.train import train
+    from .analysis.relations import relations
+    from .analysis.summary.summarize import summarize
+    from .api.demo import demo
+    from .graph import db
+    from .graph.db import browser
+    from .graph.status import status
+    from .graph.user_query import cypher
+    from .loader.load import load
+    from .workspace.errors import AmbiguousConcept, SempathError, UnknownConcept
+    from .workspace.folder import Workspace, open
+    from .workspace.result import Result
+
+_HOMES = {
+    "AmbiguousConcept": "workspace.errors",
+    "Result": "workspace.result",
+    "SempathError": "workspace.errors",
+    "UnknownConcept": "workspace.errors",
+    "Workspace": "workspace.folder",
+    "browser": "graph.db",
+    "cypher": "graph.user_query",
+    "demo": "api.demo",
+    "evidence": "analysis.evidence",
+    "find": "analysis.lookup",
+    "load": "loader.load",
+    "open": "workspace.folder",
+    "paths": "analysis.paths",
+    "predict": "analysis.prediction.predict",
+    "relations": "analysis.relations",
+    "status": "graph.status",
+    "summarize": "analysis.summary.summarize",
+    "train": "analysis.prediction.train",
+}
+__all__ = [
+    "AmbiguousConcept",
+    "Result",
+    "SempathError",
+    "UnknownConcept",
+    "Workspace",
+    "browser",
+    "cypher",
+    "db",
+    "demo",
+    "evidence",
+    "find",
+    "load",
+    "open",
+    "paths",
+    "predict",
+    "relations",
+    "status",
+    "summarize",
+    "train",
+]
+
+# A subpackage binds its name here when first imported. Do that now and unbind it,
+# so that `sempath.cypher` is always the function.
+_import_module(".cypher", __name__)
+del globals()["cypher"]
+
+
+def __getattr__(name: str) -> _Any:
+    if name == "db":
+        return _import_module(".graph.db", __name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(_import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,190 @@
+"""Count the path patterns between pairs of concepts (Bakal and Kavuluru 2015)."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ...graph.snapshot import Snapshot
+from ...workspace.errors import InputError
+from ...workspace.predicates import NEGATION, arrow, family
+from .path_kernel import list_paths
+
+# Class, step, class... from subject to object: ("{orch,phsu}", "-TREATS->", "{dsyn}").
+Pattern = tuple[str, ...]
+Counts = tuple[np.ndarray, np.ndarray]  # sorted keys, and how many paths have each
+T = TypeVar("T")
+
+KEYS_AT_ONCE = 1 << 22
+_PAIRS_AT_ONCE = 32
+
+
+def pair_codes(pairs: np.ndarray) -> np.ndarray:
+    """One number for each (subject, object) row."""
+    return pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
+
+
+def among(pairs: np.ndarray, others: np.ndarray, *, either_way: bool = True) -> np.ndarray:
+    """Mark the `pairs` that are in `others`."""
+    listed = np.concatenate([others, others[:, ::-1]]) if either_way else others
+    return np.isin(pair_codes(pairs), pair_codes(listed))
+
+
+def merge_counts(parts: list[Counts]) -> Counts:
+    keys, position = np.unique(np.concatenate([keys for keys, _ in parts]), return_inverse=True)
+    totals = np.bincount(position, np.concatenate([counts for _, counts in parts]), len(keys))
+    return keys, totals.astype(np.int64)
+
+
+class PatternCounter:
+    """Counts simple paths by pattern, without the edges that would give away `relation`.
+
+    A pair's own edges of that relation never count, whichever way they point. Its curated twins
+    count nowhere, nor do its edges between the `hidden` pairs. Negated edges and generic concepts
+    are no steps. The snapshot is never changed.
+
+    A key packs a pattern's inner digits; the classes of its two ends are the pair's own.
+    """
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        relation: str,
+        *,
+        level: str,
+        length: int,
+        hidden: np.ndarray | None = None,
+    ) -> None:
+        self.snapshot, self.length = snapshot, length
+        labels = [_class_label(level, *kind) for kind in snapshot.kinds]
+        self.class_names = ["", *sorted(set(labels))]
+        self._class_digits = {name: digit for digit, name in enumerate(self.class_names)}
+        self.classes = np.array([self._class_digits[label] for label in labels])[snapshot.kind]
+        self._middles = np.where(snapshot.generic, 0, self.classes).astype(np.int32)
+
+        targets = family(relation)
+        arrows = [
+            "" if name.startswith(NEGATION) or name in targets[1:] else arrow(name, forward=ahead)
+            for name in snapshot.predicates
+            for ahead in (True, False)
+        ]
+        arrows += ["", ""]  # the step of a hidden arc
+        self._step_names = sorted(set(arrows))
+        self._step_digits = {name: digit for digit, name in enumerate(self._step_names)}
+        self._ahead = np.array([self._step_digits[name] for name in arrows])
+        self._back = self._ahead[np.arange(len(arrows)) ^ 1]
+        target_steps = snapshot.steps_of(targets, both_ways=True)
+        self._direct = self._ahead.copy()
+        self._direct[target_steps] = 0
+
+        self.steps = snapshot.steps
+        if hidden is not None and len(hidden):
+            arcs, pairs = snapshot.arcs_with(target_steps)
+            self.steps = snapshot.steps.copy()
+            self.steps[arcs[among(pairs, hidden)]] = len(arrows) - 1
+            self.steps.flags.writeable = False  # like the snapshot's, so one compilation serves
+
+        self._radices = [len(self._step_names), len(self.class_names)] * 2 + [len(self._step_names)]
+        if np.prod(self._radices, dtype=float) >= 2**63:
+            raise InputError("The graph has too many sets of types. Train with --level groups.")
+        self._place_values = np.cumprod([1, *self._radices[:-1]])
+        self._scratch = threading.local()
+
+    @cached_property
+    def degree(self) -> np.ndarray:
+        """How many of each concept's edges may be steps."""
+        return self._per_concept((self._ahead > 0)[self.steps])
+
+    def count(self, subject: int, object_: int) -> Counts:
+        offsets, ends = self.snapshot.offsets, self.snapshot.ends
+        first, last = offsets[subject : subject + 2]
+        low, high = first + np.searchsorted(ends[first:last], [object_, object_ + 1])
+        direct = self._direct[self.steps[low:high]]
+        parts = [np.unique(direct[direct > 0], return_counts=True)]
+        if self.length > 1 and subject != object_:
+            parts += self._longer_paths(subject, object_)
+        if len(parts) > 2:
+            return merge_counts(parts)
+        # The key of a single edge is below that of any longer path.
+        keys, counts = zip(*parts, strict=True)
+        return np.concatenate(keys), np.concatenate(counts)
+
+    def each(self, pairs: np.ndarray, use: Callable[[int, int, Counts], T]) -> Iterator[T]:
+        """Count for each pair, on all cores, and yield what `use` makes of it, in order."""
+        threads = os.cpu_count() or 1
+
+        def work(share: np.ndarray) -> list[T]:
+            return [use(s, o, self.count(s, o)) for s, o in share.tolist()]
+
+        with ThreadPoolExecutor(threads) as pool:
+            for start in range(0, len(pairs), _PAIRS_AT_ONCE * threads):
+                batch = pairs[start : start + _PAIRS_AT_ONCE * threads]
+                for results in pool.map(work, np.array_split(batch, 4 * threads)):
+                    yield from results
+
+    def pattern(self, subject_class: int, key: int, object_class: int) -> Pattern:
+        inner = []
+        for place, radix in enumerate(self._radices):
+            key, digit = divmod(key, radix)
+            if digit:
+                inner.append((self.class_names if place % 2 else self._step_names)[digit])
+        return (self.class_names[subject_class], *inner, self.class_names[object_class])
+
+    def key(self, pattern: Pattern) -> tuple[int, int, int] | None:
+        """The reverse of `pattern`; None if this graph lacks one of its classes or steps."""
+        tables = (self._class_digits, self._step_digits)
+        digits = [tables[place % 2].get(name, 0) for place, name in enumerate(pattern)]
+        if not all(digits):
+            return None
+        key = sum(map(int.__mul__, digits[1:-1], self._place_values.tolist()))
+        return digits[0], key, digits[-1]
+
+    def _longer_paths(self, subject: int, object_: int) -> list[Counts]:
+        snapshot, scratch = self.snapshot, self._scratch
+        if not hasattr(scratch, "keys"):
+            scratch.keys = np.empty(KEYS_AT_ONCE, np.int64)
+            scratch.marks = np.zeros(len(snapshot.ids), np.int32)
+        # Walk from the end that has fewer arcs within two hops.
+        if self._arcs_in_two_hops[subject] <= self._arcs_in_two_hops[object_]:
+            source, target, walk = subject, object_, (self._ahead, self._back, self._places[0])
+        else:
+            source, target, walk = object_, subject, (self._back, self._ahead, self._places[1])
+        graph = snapshot.offsets, snapshot.ends, self.steps, self._middles
+        parts: list[Counts] = []
+        arc = int(snapshot.offsets[source])
+        while arc < snapshot.offsets[source + 1]:
+            written, stopped = list_paths(
+                *graph, *walk, source, target, self.length, arc, scratch.marks, scratch.keys
+            )
+            if stopped == arc:
+                scratch.keys = np.empty(2 * len(scratch.keys), np.int64)
+            parts.append(np.unique(scratch.keys[:written], return_counts=True))
+            arc = stopped
+        return parts
+
+    @cached_property
+    def _places(self) -> np.ndarray:
+        """The place values of a path's digits, by [walked from the object?, edges, digit]."""
+        places = np.zeros((2, 4, 5), np.int64)
+        for edges in (2, 3):
+            values = self._place_values[: 2 * edges - 1]
+            places[:, edges, : len(values)] = values, values[::-1]
+        return places
+
+    @cached_property
+    def _arcs_in_two_hops(self) -> np.ndarray:
+        arcs = np.diff(self.snapshot.offsets).astype(np.int32) * (self._middles > 0)
+        return self._per_concept(arcs[self.snapshot.ends])
+
+    def _per_concept(self, by_arc: np.ndarray) -> np.ndarray:
+        sums = np.zeros(len(by_arc) + 1, np.int64)
+        np.cumsum(by_arc, out=sums[1:])
+        return np.diff(sums[self.snapshot.offsets])
+
+
+def _class_label(level: str, group: str, types: tuple[str, ...]) -> str:
+    return "{" + {"types": ",".join(types), "groups": group, "predicates": ""}[level] + "}"

@@ -1,0 +1,112 @@
+"""Rank pairs of concepts with a trained model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from ...graph.connection import Graph, connect
+from ...graph.snapshot import Snapshot, snapshot_of
+from ...workspace.errors import InputError
+from ...workspace.folder import Workspace
+from ...workspace.predicates import SYMMETRIC, family
+from ...workspace.result import DEFAULT_TOP, Result, fetch_limit
+from ...workspace.tables import resolve_aliases
+from ..lookup import resolve
+from ..type_filter import TypeFilter
+from .domain import concepts_in
+from .model import Model
+from .pairs import PairsGiven, given_pairs, stated_pairs
+from .patterns import among
+
+
+@dataclass(frozen=True)
+class Prediction:
+    rank: int
+    subject: str
+    subject_name: str
+    object: str
+    object_name: str
+    score: float
+    known: bool
+    pattern: str  # the one that adds most to the score
+
+
+def predict(
+    workspace: Workspace,
+    *,
+    subject: str | None = None,
+    object: str | None = None,
+    pairs: PairsGiven | None = None,
+    model: str | None = None,
+    type: str | None = None,
+    new: bool = False,
+    top: int = DEFAULT_TOP,
+) -> Result[Prediction]:
+    """Rank every object for a `subject`, every subject for an `object`, or the given `pairs`.
+
+    A pair's own edges of the relation never reach its score. `known` marks the pairs that the graph
+    or the training set holds, and `new` leaves those out. `type` narrows the candidates.
+    The score orders pairs from 0 to 1, and is not a probability.
+    """
+    if (pairs is None) == (subject is None and object is None):
+        raise InputError("Give --subject or --object, or else --pairs.")
+    if subject is not None and object is not None:
+        pairs = [(subject, object)]
+    limit = fetch_limit(top)
+    with connect(workspace) as graph:
+        trained = Model.open(workspace, model or _default_model(workspace))
+        relation, snapshot = trained.settings.relation, snapshot_of(graph)
+        notes = [f"Scores rank hypotheses of {relation} for research. They are not probabilities."]
+        if trained.graph != graph.edition.build.fingerprint:
+            notes.append(
+                "The graph has changed since training. `sempath train` learns from it anew."
+            )
+        positives = _positives(graph, snapshot, trained)
+        counter = trained.settings.counter(snapshot, positives)
+        groups = [{group for group, _ in roles} for roles in trained.roles]
+        if pairs is not None:
+            given = given_pairs(graph, snapshot, pairs, expected=(groups[0], groups[1]))
+            candidates, notes = given.numbers, notes + given.notes
+        else:
+            side = int(subject is None)
+            fixed = resolve(graph, (subject, object)[side] or "", expected=groups[side])
+            if fixed.group not in groups[side]:
+                raise InputError(
+                    f"{fixed} is in the group {fixed.group}, and the model learnt {relation} for "
+                    f"{('subjects', 'objects')[side]} in {', '.join(sorted(groups[side]))}. "
+                    "`sempath find` lists other concepts of that name."
+                )
+            wanted = TypeFilter.parse(graph.edition, type)
+            others = concepts_in(snapshot, trained.roles[1 - side]) & (counter.degree > 0)
+            others &= np.array([wanted.admits(*kind) for kind in snapshot.kinds])[snapshot.kind]
+            others[snapshot.numbers[fixed.id]] = False
+            candidates = np.full((others.sum(), 2), snapshot.numbers[fixed.id])
+            candidates[:, 1 - side] = np.flatnonzero(others)
+        held = np.concatenate([positives, stated_pairs(snapshot, family(relation))[0]])
+        known = among(candidates, held, either_way=relation in SYMMETRIC)
+        if new:
+            candidates, known = candidates[~known], known[~known]
+        log_odds, reasons = trained.score(counter, candidates)
+    ids, names, rows = snapshot.ids, snapshot.names, []
+    for rank, at in enumerate(np.argsort(-log_odds, kind="stable")[:limit], start=1):
+        (s, o), score = candidates[at], float(expit(log_odds[at]))
+        rows.append(
+            Prediction(
+                rank, ids[s], names[s], ids[o], names[o], score, bool(known[at]), reasons[at]
+            )
+        )
+    return Result(Prediction, rows, top=top, notes=notes)
+
+
+def _default_model(workspace: Workspace) -> str:
+    names = workspace.model_names()
+    return names[0] if len(names) == 1 else "treats"
+
+
+def _positives(graph: Graph, snapshot: Snapshot, model: Model) -> np.ndarray:
+    """The model's training pairs that this build still has."""
+    ids = resolve_aliases(graph.edition, {id_ for pair in model.positives for id_ in pair})
+    kept = [pair for pair in model.positives if all(id_ in ids for id_ in pair)]
+    numbers = [[snapshot.numbers[ids[id_]] for id_ in pair] for pair in kept]
+    return np.array(numbers, np.int64).reshape(-1, 2)

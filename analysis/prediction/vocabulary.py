@@ -1,0 +1,78 @@
+"""The patterns that are a model's features, and the matrix of their counts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from ...workspace.progress import progress
+from .patterns import Counts, Pattern, PatternCounter, merge_counts, pair_codes
+
+_KEYS_BETWEEN_MERGES = 1 << 23
+Features = tuple[np.ndarray, np.ndarray]  # columns, and log(1 + paths) in each
+
+
+def frequent_patterns(counter: PatternCounter, pairs: np.ndarray, min_pairs: int) -> list[Pattern]:
+    """The patterns of at least `min_pairs` pairs."""
+    patterns = []
+    end_classes = pair_codes(counter.classes[pairs])
+    with progress("Finding patterns", len(pairs)) as advance:
+        # A pattern holds the classes of its ends, so pairs that differ in those share none.
+        for code in np.unique(end_classes):
+            alike = pairs[end_classes == code]
+            if len(alike) >= min_pairs:
+                keys, seen_in = _pairs_per_key(counter, alike)
+                subject, object_ = counter.classes[alike[0]]
+                frequent = keys[seen_in >= min_pairs].tolist()
+                patterns += [counter.pattern(subject, key, object_) for key in frequent]
+            advance(len(alike))
+    return sorted(patterns)
+
+
+def _pairs_per_key(counter: PatternCounter, pairs: np.ndarray) -> Counts:
+    total: Counts = np.zeros(0, np.int64), np.zeros(0, np.int64)
+    pending, size = [], 0
+    for done, keys in enumerate(counter.each(pairs, lambda s, o, counts: counts[0]), start=1):
+        pending.append(keys)
+        size += len(keys)
+        if done == len(pairs) or size > max(_KEYS_BETWEEN_MERGES, len(total[0])):
+            total = merge_counts([total, np.unique(np.concatenate(pending), return_counts=True)])
+            pending, size = [], 0
+    return total
+
+
+class Vocabulary:
+    """Patterns as columns. They are held by name, so they outlive the graph they came from."""
+
+    def __init__(self, counter: PatternCounter, patterns: Sequence[Pattern]) -> None:
+        self._counter, self._width = counter, len(patterns)
+        grouped: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+        for column, pattern in enumerate(patterns):
+            if known := counter.key(pattern):
+                grouped[known[0], known[2]].append((known[1], column))
+        self._tables = {ends: np.array(sorted(rows)).T.copy() for ends, rows in grouped.items()}
+
+    def rows(self, pairs: np.ndarray) -> Iterator[Features]:
+        """Yield each pair's features. Paths are listed only where some pattern has such ends."""
+        useful = [tuple(ends) in self._tables for ends in self._counter.classes[pairs].tolist()]
+        counted = self._counter.each(pairs[np.array(useful, bool)], self._features)
+        nothing = np.zeros(0, np.int32), np.zeros(0, np.float32)
+        with progress("Counting paths", len(pairs)) as advance:
+            for is_useful in useful:
+                yield next(counted) if is_useful else nothing
+                advance(1)
+
+    def matrix(self, pairs: np.ndarray) -> csr_matrix:
+        columns, values = zip(*self.rows(pairs), strict=True)
+        starts = np.cumsum([0, *map(len, columns)])
+        data = np.concatenate(values), np.concatenate(columns), starts
+        return csr_matrix(data, shape=(len(pairs), self._width))
+
+    def _features(self, subject: int, object_: int, counts: Counts) -> Features:
+        classes = self._counter.classes
+        known, columns = self._tables[classes[subject], classes[object_]]
+        keys, paths = counts
+        position = np.minimum(np.searchsorted(known, keys), len(known) - 1)
+        found = known[position] == keys
+        return columns[position[found]].astype(np.int32), np.log1p(paths[found], dtype=np.float32)

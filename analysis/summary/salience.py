@@ -1,0 +1,83 @@
+"""KM salience: which pairs of predicate and type are characteristic of a seed (Wu et al. 2015)."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import log2
+
+from ...workspace.folder import Edition
+from ...workspace.semantic_types import parse_types
+from ...workspace.tables import open_tables
+from ..lookup import Concept
+
+MIN_KLD = 0.01
+_ROUNDING = 1e-12  # independent types and predicates must not pass for a tiny positive MI
+
+# A row that states no type for the far end has the types of that concept.
+_SEED_ROWS = """
+WITH ends AS MATERIALIZED (
+    SELECT part, key, any_value(type) AS type, min(aliases.id) AS id,
+        bool_or(aliases.id = $seed) AS is_seed
+    FROM arguments JOIN aliases ON alias = arguments.id GROUP BY part, key
+), seed AS MATERIALIZED (FROM ends WHERE is_seed),
+far AS (
+    SELECT claims.part, predicate, object AS key, "count"
+    FROM claims JOIN seed ON seed.part = claims.part AND seed.key = subject
+    UNION ALL
+    SELECT claims.part, predicate, subject, "count"
+    FROM claims JOIN seed ON seed.part = claims.part AND seed.key = object
+)
+SELECT predicate, type, if(type IS NULL, types, []), sum("count")
+FROM far JOIN ends USING (part, key) JOIN concept_totals USING (id)
+WHERE NOT is_seed GROUP BY ALL ORDER BY ALL
+"""
+
+
+@dataclass(frozen=True)
+class SalientPair:
+    predicate: str
+    type: str
+    kld: float
+    mi: float
+    km: float
+
+
+def salient_pairs(
+    seed_rows: Mapping[tuple[str, str], float], background_rows: Mapping[str, float]
+) -> list[SalientPair]:
+    """Score each (predicate, far type) of the seed's rows, and keep the salient ones, best first.
+
+    KLD = P log2(P / Q), for the predicate's share P of the seed's rows and Q of the background.
+    MI = p(t, r) log2(p(t, r) / (p(t) p(r))), within the seed's rows. KM = KLD × MI.
+    """
+    total, background_total = sum(seed_rows.values()), sum(background_rows.values())
+    of_predicate: dict[str, float] = defaultdict(float)
+    of_type: dict[str, float] = defaultdict(float)
+    for (predicate, type_), rows in seed_rows.items():
+        of_predicate[predicate] += rows / total
+        of_type[type_] += rows / total
+    pairs = []
+    for (predicate, type_), rows in seed_rows.items():
+        share, joint = of_predicate[predicate], rows / total
+        # A row with several genes counts in the background under the first one's group alone.
+        expected = (background_rows.get(predicate) or 1) / (background_total or total)
+        kld = share * log2(share / expected)
+        mi = joint * log2(joint / (of_type[type_] * share))
+        if kld > MIN_KLD and mi > _ROUNDING and type_:
+            pairs.append(SalientPair(predicate, type_, kld, mi, kld * mi))
+    return sorted(pairs, key=lambda pair: (-pair.km, pair.predicate, pair.type))
+
+
+def salience_of(edition: Edition, seed: Concept) -> list[SalientPair]:
+    """Set the seed's rows against those of every concept in its group."""
+    tables = ("aliases", "arguments", "claims", "concept_totals", "predicate_rows")
+    with open_tables(edition, *tables) as db:
+        stated = db.execute(_SEED_ROWS, {"seed": seed.id}).fetchall()
+        query = "SELECT predicate, rows FROM predicate_rows WHERE label = $1"
+        background = dict(db.execute(query, [seed.group]).fetchall())
+    seed_rows: dict[tuple[str, str], float] = defaultdict(float)
+    for predicate, own_type, concept_types, rows in stated:
+        types = (parse_types(own_type) if own_type else concept_types) or [""]
+        for type_ in types:
+            seed_rows[predicate, type_] += rows / len(types)
+    return salient_pairs(seed_rows, background)

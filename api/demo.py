@@ -1,0 +1,57 @@
+"""A tour on a small built-in graph, through the same calls as real data."""
+
+import threading
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from ..analysis.paths import Path as Route
+from ..analysis.paths import paths
+from ..analysis.prediction.predict import Prediction, predict
+from ..analysis.prediction.train import train
+from ..analysis.summary.summarize import Summary, summarize
+from ..loader.load import load
+from ..workspace.errors import WorkspaceError
+from ..workspace.folder import DEMO_SOURCE, DEMO_WORKSPACE, Workspace
+from ..workspace.result import Result
+
+GRAPH_FOLDER = Path(__file__).with_name("demo_graph")
+SUMMARY_SEED = "bladder cancer"
+DISEASE = "Raynaud disease"
+SWANSON_PAIR = ("fish oil", DISEASE)
+
+
+@dataclass(frozen=True)
+class Demo:
+    workspace: Workspace
+    genes: Summary
+    chemicals: Summary
+    predictions: Result[Prediction]
+    explained: Prediction  # the best one that the graph does not already hold
+    explanation: Result[Route]
+    swanson: Result[Route]
+
+
+def demo(workspace: Workspace | None = None) -> Demo:
+    """Load the model-written demo graph, then summarise, train, predict and list paths.
+
+    It goes into a workspace of its own, or into `workspace` if that holds nothing else.
+    """
+    if workspace is None:
+        workspace = Workspace(DEMO_WORKSPACE)
+    elif any(part.source != DEMO_SOURCE for part in workspace.manifest().parts):
+        raise WorkspaceError(
+            f"{workspace.folder} holds your own data, which the demo graph must not mix with. "
+            "Run `sempath demo` without --workspace."
+        )
+    # Neo4j's start leaves a core idle, and training will need this slow import.
+    threading.Thread(target=import_module, args=["sklearn.linear_model"]).start()
+    load(workspace, GRAPH_FOLDER, name=DEMO_SOURCE, replace=True)
+    genes = summarize(workspace, SUMMARY_SEED, depth=6, type="gene", top=6)
+    chemicals = summarize(workspace, SUMMARY_SEED, depth=6, type="chemical", top=6)
+    model = train(workspace, check=False).name
+    predictions = predict(workspace, object=DISEASE, model=model, top=12)
+    [best_new] = predict(workspace, object=DISEASE, model=model, new=True, top=1)
+    explanation = paths(workspace, best_new.subject, best_new.object, top=5)
+    swanson = paths(workspace, *SWANSON_PAIR, top=5)
+    return Demo(workspace, genes, chemicals, predictions, best_new, explanation, swanson)

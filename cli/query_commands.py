@@ -1,0 +1,114 @@
+"""Commands that look things up in the graph."""
+
+import json
+from typing import Annotated, Any
+
+import sempath
+import typer
+
+from ..workspace.errors import InputError
+from ..workspace.result import DEFAULT_TOP
+from .options import Concept, Format, Generic, Negated, Output, Top, Type, show
+
+app = typer.Typer()
+
+
+@app.command()
+def find(
+    context: typer.Context,
+    text: Annotated[str, typer.Argument(help="Words of a name or synonym, or an id.")],
+    type: Type = None,
+    top: Top = DEFAULT_TOP,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Find concepts by name, synonym, id or xref.
+
+    sempath find "bladder cancer"
+    """
+    show(context, lambda ws: sempath.find(ws, text, type=type, top=top), format, output)
+
+
+@app.command()
+def relations(
+    context: typer.Context,
+    concept: Concept,
+    other: Annotated[str | None, typer.Argument(help="Only the edges to this concept.")] = None,
+    top: Top = DEFAULT_TOP,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """List the edges of a concept, or between two.
+
+    sempath relations cisplatin "bladder cancer"
+    """
+    show(context, lambda ws: sempath.relations(ws, concept, other, top=top), format, output)
+
+
+@app.command()
+def evidence(
+    context: typer.Context,
+    concept: Concept,
+    other: Concept,
+    predicate: Annotated[str | None, typer.Option(help="Only claims with this predicate.")] = None,
+    offset: Annotated[int, typer.Option(metavar="N", help="Skip this many rows.")] = 0,
+    top: Top = DEFAULT_TOP,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Show the papers and sentences that link two concepts.
+
+    sempath evidence cisplatin "bladder cancer" --predicate TREATS
+    """
+    options = {"predicate": predicate, "offset": offset, "top": top}
+    show(context, lambda ws: sempath.evidence(ws, concept, other, **options), format, output)
+
+
+@app.command()
+def paths(
+    context: typer.Context,
+    source: Concept,
+    target: Concept,
+    hops: Annotated[int, typer.Option(help="The most edges in a path: 1 to 3.")] = 3,
+    generic: Generic = False,
+    negated: Negated = False,
+    top: Top = 10,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Rank the paths between two concepts.
+
+    sempath paths "fish oil" "Raynaud disease"
+    """
+    options: dict[str, Any] = {"hops": hops, "generic": generic, "negated": negated, "top": top}
+    show(context, lambda ws: sempath.paths(ws, source, target, **options), format, output)
+
+
+@app.command()
+def cypher(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="Cypher, or the name of a built-in query.")],
+    param: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="A parameter: JSON, or else text. Repeatable."),
+    ] = None,
+    top: Top = 0,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Run a read-only Cypher query.
+
+    sempath cypher 'MATCH (c:Gene) RETURN c.name, c.degree ORDER BY c.degree DESC LIMIT 5'
+    """
+    parameters = dict(map(_parameter, param or []))
+    show(context, lambda ws: sempath.cypher(ws, query, parameters, top=top), format, output)
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not name or not equals:
+        raise InputError(f'--param takes NAME=VALUE; not "{text}".')
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value

@@ -1,0 +1,74 @@
+"""Commands that fill a workspace and run its server."""
+
+from pathlib import Path
+from typing import Annotated
+
+import sempath
+import typer
+
+from ..report.demo_tour import print_tour
+from ..report.rows import RowFormat
+from ..report.workspace_text import load_lines, login_lines, status_lines, status_record
+from ..workspace.progress import printable, say
+from ..workspace.result import Result
+from .options import Format, Output, show, workspace_of
+
+app = typer.Typer()
+db_app = typer.Typer(help="Start or stop the workspace's Neo4j server.", no_args_is_help=True)
+
+
+@app.command()
+def demo(context: typer.Context) -> None:
+    """Take a tour of a small model-written graph, in a workspace of its own."""
+    print_tour(sempath.demo(workspace_of(context) if context.obj else None))
+
+
+@app.command()
+def load(
+    context: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(help="Files, plain or gzipped, and folders.")],
+    kind: Annotated[str | None, typer.Option(help="The format, if it is not recognised.")] = None,
+    name: Annotated[str | None, typer.Option(help="The source to put the files in.")] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Swap what that source holds for these files.")
+    ] = False,
+) -> None:
+    """Load SemMedDB, SemRep output, UMLS, Hetionet or your own tables.
+
+    sempath load semmedVER43_2024_R_PREDICATION.csv.gz 2025AB/META
+    """
+    report = sempath.load(workspace_of(context), paths, kind=kind, name=name, replace=replace)
+    for line in load_lines(report):
+        say(line)
+
+
+@app.command()
+def status(context: typer.Context, format: Format = None, output: Output = None) -> None:
+    """Show the workspace's sources, graph, models and server."""
+    found = sempath.status(workspace_of(context))
+    if output or format not in (None, RowFormat.TABLE):
+        record = status_record(found)
+        show(context, lambda _: Result(list(record), [record]), format, output)
+    else:
+        print(printable("\n".join(status_lines(found))))
+
+
+@app.command()
+def browser(
+    context: typer.Context,
+    launch: Annotated[bool, typer.Option("--open/--no-open", help="Open a web browser.")] = True,
+) -> None:
+    """Open Neo4j Browser on the graph, and tell how to log in."""
+    print("\n".join(login_lines(sempath.browser(workspace_of(context), launch=launch))))
+
+
+@db_app.command()
+def start(context: typer.Context) -> None:
+    """Start the server. Any command that needs it does this too."""
+    print("\n".join(login_lines(sempath.db.start(workspace_of(context)))))
+
+
+@db_app.command()
+def stop(context: typer.Context) -> None:
+    """Stop the server."""
+    say("Stopped Neo4j." if sempath.db.stop(workspace_of(context)) else "Neo4j was not running.")

@@ -1,0 +1,10 @@
+// Every edge, for the snapshot: one row of lists for each subject.
+MATCH (s:Concept)
+CALL (s) {
+  MATCH (s)-[r]->(o)
+  RETURN collect(type(r)) AS predicates, collect(id(o)) AS objects, collect(r.support) AS supports,
+    collect(r.curated) AS curated, collect(coalesce(r.first_year, 0)) AS first_years,
+    collect(r.years) AS years
+}
+WITH * WHERE objects <> []
+RETURN id(s) AS subject, predicates, objects, supports, curated, first_years, years

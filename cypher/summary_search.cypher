@@ -1,0 +1,27 @@
+// One step of a summary's deep search: extend the paths that end in $frontier, a list of
+// {id, number, reach, best}. `reach` is the chance of arriving there, `best` that of the best path.
+// An arc weighs its support times $km[predicate][type of its far end], or at least $floor.
+// For each concept reached, `sources` lists the numbers that lead to it, the best path's first.
+// defaults: {"km": {}, "floor": 1.0, "excluded": [], "seed": null, "generic": false, "negated": false, "directed": false, "symmetric": []}
+UNWIND $frontier AS start
+MATCH (a:Concept {id: start.id})
+CALL (a) {
+  MATCH (a)-[r]-(b)
+  WHERE b <> a AND ($negated OR NOT type(r) STARTS WITH 'NEG_')
+    AND (NOT $directed OR startNode(r) = a OR type(r) IN $symmetric)
+  WITH b, r, $km[type(r)] AS scores
+  WITH b, sum(r.support * CASE WHEN scores IS NULL THEN $floor ELSE
+    reduce(km = $floor, type IN b.types | CASE WHEN scores[type] > km THEN scores[type] ELSE km END)
+  END) AS weight
+  WHERE b.id = $seed OR (($generic OR NOT b.generic) AND NOT b.id IN $excluded)
+  RETURN collect([b, weight]) AS arcs, sum(weight) AS total
+}
+UNWIND arcs AS arc
+WITH arc[0] AS b, start.number AS source, arc[1] AS weight,
+  start.reach * arc[1] / total AS reach, start.best * arc[1] / total AS best
+ORDER BY round(log(best), 9) DESC, source
+WITH b, sum(reach) AS reach, max(best) AS best, collect(source) AS sources, collect(weight) AS weights
+RETURN b.id AS id, b.name AS name, b.types AS types,
+  [label IN labels(b) WHERE label <> 'Concept'][0] AS group, b.degree AS degree,
+  reach, best, sources, weights
+ORDER BY id

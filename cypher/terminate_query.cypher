@@ -1,0 +1,5 @@
+// End the query that sempath tagged with $tag.
+SHOW TRANSACTIONS YIELD transactionId AS id, metaData
+WHERE metaData.sempath = $tag
+TERMINATE TRANSACTIONS id YIELD message
+RETURN message

@@ -1,0 +1,79 @@
+"""Make a build's Neo4j store from Parquet files, and clear away builds that nobody uses."""
+
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ..cypher import named_query
+from ..workspace.folder import Workspace
+from ..workspace.progress import progress
+from . import java
+from .server import DATABASE, Server
+from .settings import Memory, write_settings
+
+
+def create_store(server: Server, nodes: Path, edges: list[Path]) -> None:
+    """Bulk-import the files, then add the indexes in the store's one writable start."""
+    server.prepare()
+    server.store.mkdir()
+    with progress("Importing into Neo4j"), ThreadPoolExecutor(1) as pool:
+        password_set = pool.submit(server.set_password)
+        _import(server, nodes, edges)
+        password_set.result()
+    try:
+        ports = server.start(indexing=True)
+        with (
+            progress("Indexing names"),
+            server.driver(ports) as driver,
+            driver.session(database=DATABASE) as session,
+        ):
+            for statement in named_query("create_indexes").text.split(";"):
+                session.run(statement).consume()  # pyright: ignore[reportArgumentType]
+    finally:
+        server.stop()
+
+
+def _import(server: Server, nodes: Path, edges: list[Path]) -> None:
+    write_settings(server.home, server.store, {})
+    size = sum(file.stat().st_size for file in [nodes, *edges])
+    memory = Memory.for_store(size)
+
+    # The importer reads a path as a regular expression and splits it at commas.
+    def relative(file: Path) -> str:
+        return Path(os.path.relpath(file, server.home)).as_posix()
+
+    arguments = [
+        *("database", "import", "full", "--input-type=parquet", "--id-type=actual"),
+        f"--max-off-heap-memory={max(memory.page_cache, 256 * java.MB)}",
+        "--report-file=import.report",
+        f"--nodes={relative(nodes)}",
+        *(f"--relationships={relative(file)}" for file in edges),
+    ]
+    small = size < java.SMALL_DATA // 8
+    java.run_admin(server.home, "import the graph", arguments, heap=1024 * java.MB, small=small)
+    # The importer pads its log of one empty transaction to 256 MB.
+    for log in (server.store / "transactions" / DATABASE).glob("neostore.transaction.db.*"):
+        os.truncate(log, min(java.MB, log.stat().st_size))
+
+
+def clear_unused(workspace: Workspace) -> None:
+    """Stop and delete what neither the manifest nor a running command holds."""
+    with workspace.lock("manifest"):
+        if not workspace.manifest_file.exists():
+            return
+        manifest, leased = workspace.manifest(), workspace.leased_builds()
+        held = leased | ({manifest.build.id} if manifest.build else set())
+        for home in _folders(workspace.servers, besides=held):
+            Server(workspace, home.name).stop()
+            shutil.rmtree(home)
+        unused = _folders(workspace.builds, besides=held)
+        if not leased:
+            unused += _folders(workspace.sources, besides={part.folder for part in manifest.parts})
+        for folder in unused:
+            shutil.rmtree(folder)
+
+
+def _folders(parent: Path, *, besides: set[str]) -> list[Path]:
+    """The folders that sempath named; a user's own are never touched."""
+    return [folder for folder in parent.glob("[0-9a-f]" * 12) if folder.name not in besides]

@@ -1,0 +1,82 @@
+"""What a load did, what a workspace holds and how to log in, as lines of text."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from ..workspace.manifest import Build, Part
+
+if TYPE_CHECKING:
+    from ..graph.db import Login
+    from ..graph.status import Status
+    from ..loader.load import LoadReport
+
+
+def load_lines(report: "LoadReport") -> Iterator[str]:
+    for path in report.skipped:
+        yield f"Skipped {path}: not a format that sempath reads."
+    for file, part in report.unchanged:
+        yield f'{file}: already loaded, in the source "{part.source}".'
+    for part in report.replaced:
+        yield f'Removed {part.file} from the source "{part.source}".'
+    for part in report.added:
+        yield _part_line(part)
+        for tally in part.rejected:
+            yield f"  {tally.rows:,} rejected, first at line {tally.first_line}: {tally.cause}"
+        for tally in part.left_out:
+            yield f"  {tally.rows:,} left out: {tally.cause}"
+        if part.bad_byte_rows:
+            yield f"  {part.bad_byte_rows:,} rows held bytes that are not UTF-8, now read as \ufffd"
+    for path in report.rejected_files:
+        yield f"Rejected rows are listed in {path}"
+    yield from report.notes
+    yield _graph_line(report.build) + " (unchanged)" * (bool(report.build) and not report.rebuilt)
+    yield f"{report.kept:,} rows kept, {report.rejected:,} rejected."
+
+
+def status_lines(status: "Status") -> Iterator[str]:
+    yield f"Workspace: {status.workspace}"
+    yield _graph_line(status.build)
+    yield "Sources:" + " none. Add one with `sempath load FILE`, or try `sempath demo`." * (
+        not status.parts
+    )
+    yield from (f"  {_part_line(part)}" for part in status.parts)
+    yield f"Models: {', '.join(status.models) or 'none'}"
+    yield f"Server: running at {status.server.bolt_uri}" if status.server else "Server: stopped"
+
+
+def status_record(status: "Status") -> dict[str, Any]:
+    server = status.server
+    return {
+        "workspace": str(status.workspace),
+        "concepts": status.build.concepts if status.build else 0,
+        "edges": status.build.edges if status.build else 0,
+        "papers": status.build.papers if status.build else 0,
+        "build": status.build and status.build.id,
+        "sources": sorted({part.source for part in status.parts}),
+        "files": [asdict(part) for part in status.parts],
+        "models": list(status.models),
+        "running": server is not None,
+        "bolt_uri": server and server.bolt_uri,
+        "browser_url": server and server.browser_url,
+    }
+
+
+def login_lines(login: "Login") -> Iterator[str]:
+    yield f"Browser:   {login.browser_url}"
+    yield f"Bolt:      {login.bolt_uri}"
+    yield f"Username:  {login.user}"
+    yield f"Password:  shown by `cat {shlex.quote(str(login.password_file))}`"
+
+
+def _part_line(part: Part) -> str:
+    rejected = sum(tally.rows for tally in part.rejected)
+    counts = f"{part.kept:,} rows kept, {rejected:,} rejected"
+    return f'{part.file} ({part.kind}, source "{part.source}"): {counts}'
+
+
+def _graph_line(build: Build | None) -> str:
+    if build is None:
+        return "Graph: none yet"
+    return f"Graph: {build.concepts:,} concepts, {build.edges:,} edges, {build.papers:,} papers"

@@ -1,0 +1,44 @@
+"""What predicates mean to the analyses."""
+
+import re
+
+NEGATION = "NEG_"
+
+# Stored as stated; they have no direction in a path or a pattern.
+SYMMETRIC = frozenset(
+    prefix + predicate
+    for prefix in ("", NEGATION)
+    for predicate in (
+        *("INTERACTS_WITH", "COEXISTS_WITH", "COMPARED_WITH", "SAME_AS"),
+        *("DIFFERENT_FROM", "DIFFERENT_THAN"),
+        *("RESEMBLES", "INTERACTS", "COVARIES"),
+        *("RO", "RQ", "SY", "RELATED_TO"),
+    )
+)
+
+# The MRREL relations that state what a SemMedDB predicate states.
+CURATED_TWINS = {
+    "TREATS": ("MAY_TREAT", "REGIMEN_HAS_ACCEPTED_USE_FOR_DISEASE"),
+    "PREVENTS": ("MAY_PREVENT",),
+    "CAUSES": ("INDUCES", "CAUSATIVE_AGENT_OF", "CAUSE_OF"),
+}
+
+
+def canonical(predicate: str) -> str:
+    """Spell a predicate as the graph does: `interacts with` is INTERACTS_WITH."""
+    return re.sub(r"\s+|(?<=\w)-(?=\w)", "_", predicate.strip()).upper()
+
+
+def family(predicate: str) -> tuple[str, ...]:
+    """The predicates that state the same relation, the literature's first."""
+    for stated, twins in CURATED_TWINS.items():
+        if predicate == stated or predicate in twins:
+            return (stated, *twins)
+    return (predicate,)
+
+
+def arrow(predicate: str, *, forward: bool) -> str:
+    """Draw one step of a path."""
+    if predicate in SYMMETRIC:
+        return f"-{predicate}-"
+    return f"-{predicate}->" if forward else f"<-{predicate}-"

@@ -1,0 +1,121 @@
+"""The Parquet tables that every reader fills, and DuckDB views over all of a workspace's parts."""
+
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import IntEnum
+from pathlib import Path
+
+import duckdb
+
+from .folder import Edition
+from .manifest import Part
+
+GENE_PREFIX = "NCBIGene:"
+
+SCHEMAS = {
+    # What the file says of a concept, apart from any claim. `types` is a list as it was given.
+    "concepts": "id VARCHAR, types VARCHAR, generic BOOLEAN, origin TINYINT",
+    "names": "id VARCHAR, name VARCHAR, rank TINYINT, rows BIGINT",
+    "xrefs": "id VARCHAR, xref VARCHAR",
+    # Each distinct way in which claims name a concept. `902|903` is one key with two ids.
+    "arguments": "key INTEGER, given VARCHAR, id VARCHAR, type VARCHAR, rows BIGINT",
+    # `subject` and `object` are keys of arguments. A paper's year is in papers.
+    "claims": "claim BIGINT, subject INTEGER, predicate VARCHAR, object INTEGER, pmid INTEGER, "
+    "year SMALLINT, count INTEGER, sentence BIGINT",
+    # Offsets count from the start of the document.
+    "spans": "claim BIGINT, subject_start INTEGER, subject_end INTEGER, subject_score SMALLINT, "
+    "object_start INTEGER, object_end INTEGER, object_score SMALLINT",
+    "sentences": "sentence BIGINT, pmid INTEGER, start INTEGER, text VARCHAR",
+    "papers": "pmid INTEGER, year SMALLINT",
+    # The Semantic Network. `status` is empty in the inherited closure.
+    "network": "subject VARCHAR, predicate VARCHAR, object VARCHAR, status VARCHAR",
+    "definitions": "id VARCHAR, name VARCHAR",
+}
+GRAPH_TABLES = frozenset({"concepts", "names", "xrefs", "arguments", "claims", "papers"})
+
+
+class Origin(IntEnum):
+    """Who describes a concept. The lowest with any types gives them all."""
+
+    UMLS = 0
+    TABLE = 1
+    MENTION = 2  # does not make a concept by itself
+
+
+class NameRank(IntEnum):
+    """The lowest gives a concept's name; the other English names are its synonyms."""
+
+    UMLS = 0
+    TABLE = 1
+    MENTION = 2
+    SYNONYM = 3
+    FOREIGN = 4
+
+
+def columns_of(table: str) -> dict[str, str]:
+    return dict(column.split() for column in SCHEMAS[table].split(", "))
+
+
+def literal(text: object) -> str:
+    """Quote text for the places where DuckDB takes no parameter."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def parquet(path: Path) -> str:
+    """SQL that reads one file, whatever characters its path holds."""
+    escaped = "".join(f"[{char}]" if char in "*?[" else char for char in str(path))
+    return f"read_parquet({literal(escaped)}, hive_partitioning = false)"
+
+
+@contextmanager
+def database(scratch: Path | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
+    """An empty DuckDB that downloads nothing and spills below `scratch`."""
+    with tempfile.TemporaryDirectory(dir=scratch) as spill:
+        settings = {"temp_directory": spill, "autoinstall_known_extensions": False}
+        with duckdb.connect(config=settings) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            yield connection
+
+
+def attach_parts(
+    db: duckdb.DuckDBPyConnection, sources: Path, parts: Sequence[Part], tables: Iterable[str]
+) -> None:
+    """Create a view of each table over all `parts`, with a `part` column, and the table `parts`.
+
+    A claim's sentence is in the part with the same `scope`: its own, or another of its source.
+    """
+    db.execute("CREATE TABLE parts (part INTEGER, source VARCHAR, curated BOOLEAN, scope VARCHAR)")
+    rows = []
+    for number, part in enumerate(parts):
+        whole = {"claims", "sentences"} <= set(part.tables)
+        scope = f"part {part.folder}" if whole else f"source {part.source}"
+        rows.append(f"({number}, {literal(part.source)}, {part.curated}, {literal(scope)})")
+    db.execute(f"INSERT INTO parts VALUES {', '.join(rows)}")
+    for table in tables:
+        nulls = ", ".join(f"NULL::{kind} AS {name}" for name, kind in columns_of(table).items())
+        selects = [f"SELECT {nulls}, 0 AS part WHERE false"] + [
+            f"SELECT *, {number} FROM {parquet(sources / part.folder / f'{table}.parquet')}"
+            for number, part in enumerate(parts)
+            if table in part.tables
+        ]
+        db.execute(f"CREATE VIEW {table} AS {' UNION ALL '.join(selects)}")
+
+
+@contextmanager
+def open_tables(edition: Edition, *tables: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Query source tables, and the build's own: aliases, concept_totals, predicate_rows."""
+    with database() as db:
+        of_sources = [table for table in tables if table in SCHEMAS]
+        attach_parts(db, edition.workspace.sources, edition.manifest.parts, of_sources)
+        for table in set(tables) - set(of_sources):
+            file = edition.build_folder / f"{table}.parquet"
+            db.execute(f"CREATE VIEW {table} AS FROM {parquet(file)}")
+        yield db
+
+
+def resolve_aliases(edition: Edition, ids: Iterable[str]) -> dict[str, str]:
+    """Map ids, as any source gave them, to the concepts of this build. Unknown ids are absent."""
+    with open_tables(edition, "aliases") as db:
+        query = "SELECT alias, id FROM aliases WHERE alias IN (SELECT unnest($1::VARCHAR[]))"
+        return dict(db.execute(query, [list(ids)]).fetchall())

@@ -1,0 +1,144 @@
+"""Tables as people save them: any usual separator, a title above the header, empty rows."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from .input_file import InputFile
+
+SEPARATORS = "\t,;|"
+MAX_CELL_CHARACTERS = 1 << 20
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+
+# For each column, the headings that mean it, best first.
+Headings = Mapping[str, tuple[str, ...]]
+
+PAIR_HEADINGS: Headings = {
+    "subject": ("subject", "subject id", "subject cui", "head", "head id", "source id", "source"),
+    "object": ("object", "object id", "object cui", "tail", "tail id", "target id", "target"),
+    "subject_name": ("subject name", "head name", "source name"),
+    "object_name": ("object name", "tail name", "target name"),
+}
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    cells: tuple[str, ...]  # in lower case, with spaces between words
+    positions: Mapping[str, int]
+
+    def heading(self, column: str) -> str | None:
+        return self.cells[self.positions[column]] if column in self.positions else None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: list[str]  # in the order of the header's `positions`; as they stand if there is a fault
+    fault: str | None = None
+
+
+def names_a_pair(columns: Collection[str]) -> bool:
+    return all(side in columns or f"{side}_name" in columns for side in ("subject", "object"))
+
+
+def find_header(
+    file: InputFile, headings: Headings, suffices: Callable[[Collection[str]], bool]
+) -> Header | None:
+    """Find the first line whose known headings `suffices` accepts."""
+    for number, line in enumerate(file.head, start=1):
+        for separator in SEPARATORS:
+            row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            cells = tuple(map(_plain_heading, row))
+            positions = {}
+            for column, choices in headings.items():
+                if found := [choice for choice in choices if choice in cells]:
+                    positions[column] = cells.index(found[0])
+            if suffices(positions):
+                return Header(number, separator, cells, positions)
+    return None
+
+
+def read_rows(file: InputFile, header: Header) -> Iterator[Row]:
+    """Yield the rows below the header, stripped, without the empty ones."""
+    for column in header.positions:
+        if header.cells.count(header.heading(column) or "") > 1:
+            raise file.error(f'two columns are headed "{header.heading(column)}".', header.line)
+    width = max(position for position, cell in enumerate(header.cells, start=1) if cell)
+    positions = list(header.positions.values())
+    first_heading = header.cells[positions[0]]
+    for line, cells in _records(file, header):
+        if cells is None:
+            yield Row(line, [], "a quote mark opens a cell and does not close it")
+            continue
+        if not any(cells):
+            continue
+        if len(cells) < width and line == file.unterminated_line:
+            raise file.truncated()
+        cells += [""] * (width - len(cells))
+        if any(cells[len(header.cells) :]):
+            yield Row(line, cells, "more cells than the header has")
+        elif len(cells[positions[0]]) == len(first_heading) and _repeats(header, cells):
+            continue
+        else:
+            yield Row(line, [cells[position] for position in positions])
+
+
+def _plain_heading(cell: str) -> str:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", cell)
+    return " ".join(re.findall(r"[^\W_]+", words.lower()))
+
+
+def _repeats(header: Header, cells: list[str]) -> bool:
+    """Whether this is the header again, as in files that were joined end to end."""
+    return all(_plain_heading(cells[at]) == header.cells[at] for at in header.positions.values())
+
+
+def _lines(file: InputFile) -> Iterator[str]:
+    for first, block in file.blocks():
+        for number, line in enumerate(block.splitlines(keepends=True), start=first):
+            try:
+                yield line.decode()
+            except UnicodeDecodeError as error:
+                raise file.error("this is not UTF-8 text. Save it as UTF-8.", number) from error
+
+
+def _records(file: InputFile, header: Header) -> Iterator[tuple[int, list[str] | None]]:
+    """Split records. One with broken quoting costs its first line alone, never those after it."""
+    lines = _lines(file)
+    for _ in range(header.line):
+        next(lines)
+    taken: list[str] = []
+    again: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while line := (again.popleft() if again else next(lines, "")):
+            taken.append(line)
+            yield line
+
+    number, tabs = header.line + 1, header.separator == "\t"
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=header.separator, skipinitialspace=True, strict=True
+            ):
+                if len(taken) > 1 and any(_swallowed_row(cell, header) for cell in cells):
+                    raise csv.Error
+                yield number, [cell.strip() for cell in cells]
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            # Most programs write tab-separated text with no quoting, so there the marks are data.
+            yield number, [cell.strip() for cell in taken[0].split("\t")] if tabs else None
+            again.extendleft(reversed(taken[1:]))
+            number += 1
+            taken.clear()
+
+
+def _swallowed_row(cell: str, header: Header) -> bool:
+    """Whether two stray quote marks made one cell of several tab-separated rows."""
+    return header.separator == "\t" and cell.partition("\n")[2].count("\t") >= len(header.cells) - 1
