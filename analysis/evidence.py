@@ -7,7 +7,7 @@ from ..workspace.errors import InputError
 from ..workspace.folder import Edition, Workspace
 from ..workspace.predicates import canonical
 from ..workspace.result import DEFAULT_TOP, Result, fetch_limit
-from ..workspace.tables import open_tables
+from ..workspace.tables import argument_keys, numbers_from, open_tables
 from .lookup import Concept, resolve
 
 _MATCHING_CLAIMS = """
@@ -20,13 +20,15 @@ SELECT s.id AS subject, predicate, o.id AS object, pmid, year, claim, sentence, 
 FROM claims
 JOIN ends AS s ON s.part = claims.part AND s.key = claims.subject
 JOIN ends AS o ON o.part = claims.part AND o.key = claims.object
-WHERE (s.id <> o.id OR $a = $b) AND predicate = coalesce($predicate, predicate)
+WHERE claims.subject IN {keys} AND claims.object IN {keys}
+    AND (s.id <> o.id OR $a = $b) AND predicate = coalesce($predicate, predicate)
 """
 # The commonest statement first, and within it the newest paper.
 _PAGE = """
 CREATE TABLE page AS
-WITH years AS (SELECT pmid, min(year) AS year FROM papers SEMI JOIN found USING (pmid) GROUP BY pmid),
-dated AS (
+WITH years AS (
+    SELECT pmid, min(year) AS year FROM papers SEMI JOIN found USING (pmid) GROUP BY pmid
+), dated AS (
     SELECT found.* REPLACE (coalesce(years.year, found.year) AS year),
         count(*) OVER (PARTITION BY subject, predicate, object) AS alike
     FROM found LEFT JOIN years USING (pmid)
@@ -39,7 +41,7 @@ FROM dated QUALIFY position - $offset BETWEEN 1 AND $limit
 _WITH_SENTENCES = """
 WITH texts AS (
     SELECT scope, sentence, pmid, min(text) AS text FROM sentences JOIN parts USING (part)
-    WHERE sentence IN ({wanted}) GROUP BY ALL
+    WHERE sentence IN {wanted} GROUP BY ALL
 )
 SELECT subject, predicate, object, page.pmid, year, text, source
 FROM page JOIN parts USING (part)
@@ -87,11 +89,10 @@ def claims_between(
         raise InputError(f"--offset takes a number of rows to skip; not {offset}.")
     with open_tables(edition, "aliases", "arguments", "claims", "papers", "sentences") as db:
         wanted = predicate and canonical(predicate)
-        db.execute(_MATCHING_CLAIMS, {"a": a.id, "b": b.id, "predicate": wanted})
+        matching = _MATCHING_CLAIMS.format(keys=argument_keys(db, a.id, b.id))
+        db.execute(matching, {"a": a.id, "b": b.id, "predicate": wanted})
         db.execute(_PAGE, {"offset": offset, "limit": fetch_limit(top)})
-        # As a list of constants, the ids let DuckDB skip most of the sentences' file.
-        ids = db.execute("SELECT DISTINCT sentence FROM page WHERE sentence NOT NULL").fetchall()
-        listed = ", ".join(str(sentence) for (sentence,) in ids) or "NULL"
+        listed = numbers_from(db, "SELECT DISTINCT sentence FROM page")
         page = db.execute(_WITH_SENTENCES.format(wanted=listed)).fetchall()
         [(total,)] = db.execute("SELECT count(*) FROM found").fetchall()
     names = {a.id: a.name, b.id: b.name}

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import sempath
 import typer
 
 from ..analysis.prediction.options import DEFAULT_LEVEL, DEFAULT_METHOD
@@ -41,8 +40,10 @@ def summarize(
 
     sempath summarize "bladder cancer" --depth 6 --type gene
     """
+    from .. import summarize
+
     call = partial(
-        sempath.summarize,
+        summarize,
         seed=seed,
         depth=depth,
         type=type,
@@ -74,7 +75,7 @@ def train(
         ),
     ] = DEFAULT_METHOD,
     level: Annotated[
-        str, typer.Option(help="What a pattern keeps of concepts: types, groups or predicates.")
+        str, typer.Option(help="What a pattern keeps of concepts: predicates, groups or types.")
     ] = DEFAULT_LEVEL,
     length: Annotated[int, typer.Option(help="The most edges in a pattern: 1 to 3.")] = 3,
     min_pairs: Annotated[
@@ -93,8 +94,10 @@ def train(
 
     sempath train --relation TREATS
     """
+    from .. import train
+
     call = partial(
-        sempath.train,
+        train,
         relation=relation,
         positives=positives,
         from_graph=from_graph,
@@ -130,8 +133,10 @@ def predict(
 
     sempath predict --object "Raynaud disease" --new
     """
+    from .. import predict
+
     call = partial(
-        sempath.predict,
+        predict,
         subject=subject,
         object=object,
         pairs=pairs,

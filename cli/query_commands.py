@@ -3,7 +3,6 @@
 import json
 from typing import Annotated, Any
 
-import sempath
 import typer
 
 from ..workspace.errors import InputError
@@ -26,7 +25,9 @@ def find(
 
     sempath find "bladder cancer"
     """
-    show(context, lambda ws: sempath.find(ws, text, type=type, top=top), format, output)
+    from .. import find
+
+    show(context, lambda ws: find(ws, text, type=type, top=top), format, output)
 
 
 @app.command()
@@ -42,7 +43,9 @@ def relations(
 
     sempath relations cisplatin "bladder cancer"
     """
-    show(context, lambda ws: sempath.relations(ws, concept, other, top=top), format, output)
+    from .. import relations
+
+    show(context, lambda ws: relations(ws, concept, other, top=top), format, output)
 
 
 @app.command()
@@ -60,8 +63,10 @@ def evidence(
 
     sempath evidence cisplatin "bladder cancer" --predicate TREATS
     """
-    options = {"predicate": predicate, "offset": offset, "top": top}
-    show(context, lambda ws: sempath.evidence(ws, concept, other, **options), format, output)
+    from .. import evidence
+
+    options: dict[str, Any] = {"predicate": predicate, "offset": offset, "top": top}
+    show(context, lambda ws: evidence(ws, concept, other, **options), format, output)
 
 
 @app.command()
@@ -80,8 +85,10 @@ def paths(
 
     sempath paths "fish oil" "Raynaud disease"
     """
+    from .. import paths
+
     options: dict[str, Any] = {"hops": hops, "generic": generic, "negated": negated, "top": top}
-    show(context, lambda ws: sempath.paths(ws, source, target, **options), format, output)
+    show(context, lambda ws: paths(ws, source, target, **options), format, output)
 
 
 @app.command()
@@ -100,8 +107,10 @@ def cypher(
 
     sempath cypher 'MATCH (c:Gene) RETURN c.name, c.degree ORDER BY c.degree DESC LIMIT 5'
     """
+    from .. import cypher
+
     parameters = dict(map(_parameter, param or []))
-    show(context, lambda ws: sempath.cypher(ws, query, parameters, top=top), format, output)
+    show(context, lambda ws: cypher(ws, query, parameters, top=top), format, output)
 
 
 def _parameter(text: str) -> tuple[str, Any]:

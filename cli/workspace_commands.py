@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import sempath
 import typer
 
 from ..report.demo_tour import print_tour
@@ -20,7 +19,9 @@ db_app = typer.Typer(help="Start or stop the workspace's Neo4j server.", no_args
 @app.command()
 def demo(context: typer.Context) -> None:
     """Take a tour of a small model-written graph, in a workspace of its own."""
-    print_tour(sempath.demo(workspace_of(context) if context.obj else None))
+    from .. import demo
+
+    print_tour(demo(workspace_of(context) if context.obj else None))
 
 
 @app.command()
@@ -37,7 +38,9 @@ def load(
 
     sempath load semmedVER43_2024_R_PREDICATION.csv.gz 2025AB/META
     """
-    report = sempath.load(workspace_of(context), paths, kind=kind, name=name, replace=replace)
+    from .. import load
+
+    report = load(workspace_of(context), paths, kind=kind, name=name, replace=replace)
     for line in load_lines(report):
         say(line)
 
@@ -45,7 +48,9 @@ def load(
 @app.command()
 def status(context: typer.Context, format: Format = None, output: Output = None) -> None:
     """Show the workspace's sources, graph, models and server."""
-    found = sempath.status(workspace_of(context))
+    from .. import status
+
+    found = status(workspace_of(context))
     if output or format not in (None, RowFormat.TABLE):
         record = status_record(found)
         show(context, lambda _: Result(list(record), [record]), format, output)
@@ -59,16 +64,22 @@ def browser(
     launch: Annotated[bool, typer.Option("--open/--no-open", help="Open a web browser.")] = True,
 ) -> None:
     """Open Neo4j Browser on the graph, and tell how to log in."""
-    print("\n".join(login_lines(sempath.browser(workspace_of(context), launch=launch))))
+    from .. import browser
+
+    print("\n".join(login_lines(browser(workspace_of(context), launch=launch))))
 
 
 @db_app.command()
 def start(context: typer.Context) -> None:
     """Start the server. Any command that needs it does this too."""
-    print("\n".join(login_lines(sempath.db.start(workspace_of(context)))))
+    from .. import db
+
+    print("\n".join(login_lines(db.start(workspace_of(context)))))
 
 
 @db_app.command()
 def stop(context: typer.Context) -> None:
     """Stop the server."""
-    say("Stopped Neo4j." if sempath.db.stop(workspace_of(context)) else "Neo4j was not running.")
+    from .. import db
+
+    say("Stopped Neo4j." if db.stop(workspace_of(context)) else "Neo4j was not running.")

@@ -21,7 +21,8 @@ WITH arc[0] AS b, start.number AS source, arc[1] AS weight,
   start.reach * arc[1] / total AS reach, start.best * arc[1] / total AS best
 ORDER BY round(log(best), 9) DESC, source
 WITH b, sum(reach) AS reach, max(best) AS best, collect(source) AS sources, collect(weight) AS weights
-RETURN b.id AS id, b.name AS name, b.types AS types,
-  [label IN labels(b) WHERE label <> 'Concept'][0] AS group, b.degree AS degree,
-  reach, best, sources, weights
-ORDER BY id
+ORDER BY b.id
+// One row of lists crosses the wire several times faster than a row for each concept.
+RETURN collect(b.id) AS ids, collect(b.name) AS names, collect(b.types) AS types,
+  collect([label IN labels(b) WHERE label <> 'Concept'][0]) AS groups, collect(b.degree) AS degrees,
+  collect(reach) AS reach, collect(best) AS best, collect(sources) AS sources, collect(weights) AS weights

@@ -16,7 +16,9 @@ from ..workspace.errors import ServerError
 from ..workspace.progress import progress, say
 
 JAR_LIST = Path(__file__).with_name("jars.txt")
+CLASS_LIST = Path(__file__).with_name("classes.txt.xz")
 GDS_GROUP = "org.neo4j.gds"
+JAR_TIME = 1_700_000_000
 DOWNLOAD_THREADS = 8
 DOWNLOAD_ATTEMPTS = 3
 
@@ -43,14 +45,20 @@ def listed_jars() -> list[Jar]:
 def runtime_folder() -> Path:
     """Where this release keeps its jars. Another list of jars gets another folder."""
     cache = Path(os.environ.get("SEMPATH_CACHE") or user_cache_path("sempath")).resolve()
-    return cache / f"neo4j-{hashlib.sha256(repr(listed_jars()).encode()).hexdigest()[:10]}"
+    sums = "".join(sorted(jar.sha256 for jar in listed_jars()))
+    return cache / f"neo4j-{hashlib.sha256(sums.encode()).hexdigest()[:10]}"
 
 
 def ensure_runtime() -> list[Path]:
     """Return the class path, fetching what is missing."""
     folder, jars = runtime_folder(), listed_jars()
     ensure_jars(folder, jars)
-    return [folder / jar.file for jar in jars]
+    files = [folder / jar.file for jar in jars]
+    for file in files:
+        # Java drops its class archive if a jar's time changes, as it would in a copied cache.
+        if file.stat().st_mtime != JAR_TIME:
+            os.utime(file, (JAR_TIME, JAR_TIME))
+    return files
 
 
 def ensure_jars(folder: Path, jars: list[Jar]) -> None:

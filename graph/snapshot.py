@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -69,10 +70,10 @@ def snapshot_of(graph: Graph) -> Snapshot:
         with graph.edition.workspace.lock("snapshot"):
             if not folder.exists():
                 _save(_pull(graph), folder)
-    lists = json.loads((folder / "lists.json").read_bytes())
+    lists: dict[str, Any] = json.loads((folder / "lists.json").read_bytes())
     lists["kinds"] = [(group, tuple(types)) for group, types in lists["kinds"]]
     arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS}
-    return Snapshot(**lists, **arrays)
+    return Snapshot(**(lists | arrays))
 
 
 def _save(snapshot: Snapshot, folder: Path) -> None:

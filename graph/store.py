@@ -10,11 +10,14 @@ from ..workspace.folder import Workspace
 from ..workspace.progress import progress
 from . import java
 from .server import DATABASE, Server
-from .settings import Memory, write_settings
+from .settings import write_settings
+
+SMALL_IMPORT = java.MB // 2
 
 
 def create_store(server: Server, nodes: Path, edges: list[Path]) -> None:
     """Bulk-import the files, then add the indexes in the store's one writable start."""
+    java.prepare_runtime()
     server.prepare()
     server.store.mkdir()
     with progress("Importing into Neo4j"), ThreadPoolExecutor(1) as pool:
@@ -37,7 +40,7 @@ def create_store(server: Server, nodes: Path, edges: list[Path]) -> None:
 def _import(server: Server, nodes: Path, edges: list[Path]) -> None:
     write_settings(server.home, server.store, {})
     size = sum(file.stat().st_size for file in [nodes, *edges])
-    memory = Memory.for_store(size)
+    heap = 1024 * java.MB
 
     # The importer reads a path as a regular expression and splits it at commas.
     def relative(file: Path) -> str:
@@ -45,13 +48,15 @@ def _import(server: Server, nodes: Path, edges: list[Path]) -> None:
 
     arguments = [
         *("database", "import", "full", "--input-type=parquet", "--id-type=actual"),
-        f"--max-off-heap-memory={max(memory.page_cache, 256 * java.MB)}",
+        # A ceiling, from which the importer subtracts its heap. Short of room, it links edges in
+        # many passes.
+        f"--max-off-heap-memory={heap + java.machine_memory() // 4}",
         "--report-file=import.report",
         f"--nodes={relative(nodes)}",
         *(f"--relationships={relative(file)}" for file in edges),
     ]
-    small = size < java.SMALL_DATA // 8
-    java.run_admin(server.home, "import the graph", arguments, heap=1024 * java.MB, small=small)
+    small = size < SMALL_IMPORT
+    java.run_admin(server.home, "import the graph", arguments, heap=heap, small=small)
     # The importer pads its log of one empty transaction to 256 MB.
     for log in (server.store / "transactions" / DATABASE).glob("neostore.transaction.db.*"):
         os.truncate(log, min(java.MB, log.stat().st_size))

@@ -10,7 +10,6 @@ from pathlib import Path
 import duckdb
 from filelock import Timeout
 
-from ..graph.runtime import ensure_runtime
 from ..graph.server import Server
 from ..graph.store import clear_unused, create_store
 from ..workspace.atomic import flush_to_disk
@@ -125,7 +124,6 @@ def _build(
         return None, []
     if current and current.fingerprint == merged.build.fingerprint:
         return current, merged.notes
-    ensure_runtime()
     server = Server(workspace, build_id)
     create_store(server, merged.nodes, merged.edges)
     shutil.rmtree(merged.nodes.parent)

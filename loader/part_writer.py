@@ -113,7 +113,7 @@ class PartWriter:
                 self._folder / f"{table}.parquet",
                 schema,
                 compression="zstd",
-                use_dictionary=["predicate", "type", "types", "year"],
+                use_dictionary=["predicate", "type", "types", "year"],  # pyright: ignore[reportArgumentType]
             )
             self.writers[table] = self._open.enter_context(writer)
         columns = [

@@ -138,5 +138,5 @@ class Edition:
 
 
 def open(folder: str | os.PathLike[str] | None = None) -> Workspace:
-    """Open a workspace: `folder`, else SEMPATH_WORKSPACE, else the one in the user's data folder."""
+    """Open a workspace: `folder`, else SEMPATH_WORKSPACE, else one in the user's data folder."""
     return Workspace(folder)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from isal import igzip, isal_zlib
 
@@ -13,6 +14,7 @@ BLOCK_BYTES = 16 << 20
 HEAD_BYTES = 1 << 16
 HEAD_LINES = 30
 MAX_LINE_BYTES = 16 << 20
+_BAD_GZIP: Any = (EOFError, igzip.BadGzipFile, isal_zlib.error)
 
 
 class InputFile:
@@ -82,7 +84,7 @@ class InputFile:
                     self.on_progress(raw.tell() - position)
                     position = raw.tell()
                     yield chunk
-            except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:
+            except _BAD_GZIP as error:
                 raise self.error(
                     f"the gzip file is truncated or damaged ({error}). Download or copy it again."
                 ) from error

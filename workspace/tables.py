@@ -114,6 +114,20 @@ def open_tables(edition: Edition, *tables: str) -> Iterator[duckdb.DuckDBPyConne
         yield db
 
 
+def numbers_from(db: duckdb.DuckDBPyConnection, query: str, *parameters: object) -> str:
+    """A query's integers as SQL constants. With those, DuckDB skips most of a big file."""
+    rows = db.execute(query, parameters).fetchall()
+    return (
+        "(" + (", ".join(str(number) for (number,) in rows if number is not None) or "NULL") + ")"
+    )
+
+
+def argument_keys(db: duckdb.DuckDBPyConnection, *ids: str) -> str:
+    """The keys under which any part's claims name these concepts, as SQL constants."""
+    query = "SELECT DISTINCT key FROM arguments JOIN aliases ON alias = arguments.id"
+    return numbers_from(db, f"{query} WHERE aliases.id IN $1", list(ids))
+
+
 def resolve_aliases(edition: Edition, ids: Iterable[str]) -> dict[str, str]:
     """Map ids, as any source gave them, to the concepts of this build. Unknown ids are absent."""
     with open_tables(edition, "aliases") as db:

@@ -30,7 +30,7 @@ class Settings:
     def counter(
         self, snapshot: Snapshot, training: np.ndarray, test: np.ndarray | None = None
     ) -> PatternCounter:
-        """Count without the `test` pairs' edges; in the paper's form, without the training pairs'."""
+        """Hide the `test` pairs' edges and, in the paper's form, the training pairs' too."""
         hidden = [training if self.method == "patterns" else training[:0]]
         hidden += [] if test is None else [test]
         return PatternCounter(

@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 KEYS_AT_ONCE = 1 << 22
 _PAIRS_AT_ONCE = 32
+_DENSE = 8
 
 
 def pair_codes(pairs: np.ndarray) -> np.ndarray:
@@ -32,6 +33,15 @@ def among(pairs: np.ndarray, others: np.ndarray, *, either_way: bool = True) -> 
     """Mark the `pairs` that are in `others`."""
     listed = np.concatenate([others, others[:, ::-1]]) if either_way else others
     return np.isin(pair_codes(pairs), pair_codes(listed))
+
+
+def tally(keys: np.ndarray) -> Counts:
+    """Count equal keys: in a table where they are dense, else by sorting."""
+    if len(keys) and keys.max() < _DENSE * len(keys):
+        table = np.bincount(keys)
+        found = np.flatnonzero(table != 0)
+        return found, table[found]
+    return np.unique(keys, return_counts=True)
 
 
 def merge_counts(parts: list[Counts]) -> Counts:
@@ -104,7 +114,7 @@ class PatternCounter:
         first, last = offsets[subject : subject + 2]
         low, high = first + np.searchsorted(ends[first:last], [object_, object_ + 1])
         direct = self._direct[self.steps[low:high]]
-        parts = [np.unique(direct[direct > 0], return_counts=True)]
+        parts = [tally(direct[direct > 0])]
         if self.length > 1 and subject != object_:
             parts += self._longer_paths(subject, object_)
         if len(parts) > 2:
@@ -162,7 +172,7 @@ class PatternCounter:
             )
             if stopped == arc:
                 scratch.keys = np.empty(2 * len(scratch.keys), np.int64)
-            parts.append(np.unique(scratch.keys[:written], return_counts=True))
+            parts.append(tally(scratch.keys[:written]))
             arc = stopped
         return parts
 
@@ -187,4 +197,4 @@ class PatternCounter:
 
 
 def _class_label(level: str, group: str, types: tuple[str, ...]) -> str:
-    return "{" + {"types": ",".join(types), "groups": group, "predicates": ""}[level] + "}"
+    return {"types": "{" + ",".join(types) + "}", "groups": group, "predicates": "*"}[level]

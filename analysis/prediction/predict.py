@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from ...graph.connection import Graph, connect
 from ...graph.snapshot import Snapshot, snapshot_of
@@ -47,7 +46,7 @@ def predict(
 
     A pair's own edges of the relation never reach its score. `known` marks the pairs that the graph
     or the training set holds, and `new` leaves those out. `type` narrows the candidates.
-    The score orders pairs from 0 to 1, and is not a probability.
+    The score is the classifier's log-odds: above 0, a pair is more like the positives than not.
     """
     if (pairs is None) == (subject is None and object is None):
         raise InputError("Give --subject or --object, or else --pairs.")
@@ -88,9 +87,13 @@ def predict(
         if new:
             candidates, known = candidates[~known], known[~known]
         log_odds, reasons = trained.score(counter, candidates)
+    if unscored := sum(odds == trained.intercept for odds in log_odds):
+        notes.append(
+            f"{unscored:,} of {len(log_odds):,} pairs have none of the model's patterns, and tie."
+        )
     ids, names, rows = snapshot.ids, snapshot.names, []
     for rank, at in enumerate(np.argsort(-log_odds, kind="stable")[:limit], start=1):
-        (s, o), score = candidates[at], float(expit(log_odds[at]))
+        (s, o), score = candidates[at], float(log_odds[at])
         rows.append(
             Prediction(
                 rank, ids[s], names[s], ids[o], names[o], score, bool(known[at]), reasons[at]

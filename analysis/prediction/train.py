@@ -10,6 +10,7 @@ from ...graph.snapshot import Snapshot, snapshot_of
 from ...workspace.errors import InputError
 from ...workspace.folder import Workspace
 from ...workspace.predicates import NEGATION, canonical, family
+from ...workspace.progress import progress
 from ...workspace.result import Result
 from .domain import draw_negatives, network_type_pairs, role_pairs, usual_roles
 from .model import Model, Settings, default_name, model_file
@@ -22,6 +23,7 @@ from .vocabulary import Vocabulary, frequent_patterns
 TEST_SHARE = 0.2
 TEST_NEGATIVES_PER_POSITIVE = 10
 MIN_PAIRS_SHARE = 0.02
+INVERSE_PENALTY = 100.0
 TypePairs = Collection[tuple[str, str]]
 
 
@@ -115,11 +117,15 @@ def fit(
     if not patterns:
         raise InputError(
             f"No path pattern occurs in {min_pairs} of the {len(pairs):,} training pairs. "
-            "Load more edges, or try a lower --min-pairs or --level groups."
+            "Load more edges, or try a lower --min-pairs or a coarser --level."
         )
-    classifier = LogisticRegression(max_iter=1000).fit(
-        Vocabulary(counter, patterns).matrix(pairs), np.arange(len(pairs)) < len(positives)
-    )
+    features = Vocabulary(counter, patterns).matrix(pairs)
+    # With rows of length 1 on average, one penalty suits sparse and dense graphs alike.
+    scale = float(np.sqrt(len(pairs) / (features.data @ features.data)))
+    features.data *= scale
+    labels = np.arange(len(pairs)) < len(positives)
+    with progress("Fitting"):
+        classifier = LogisticRegression(C=INVERSE_PENALTY, max_iter=2000).fit(features, labels)
     model = Model(
         settings,
         graph,
@@ -127,7 +133,7 @@ def fit(
         (usual_roles(shares, 0), usual_roles(shares, 1)),
         float(np.ravel(classifier.intercept_)[0]),
         patterns,
-        np.ravel(classifier.coef_).astype(float),
+        np.ravel(classifier.coef_).astype(float) * scale,
     )
     return model, negatives
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from ...workspace.progress import progress
-from .patterns import Counts, Pattern, PatternCounter, merge_counts, pair_codes
+from .patterns import Counts, Pattern, PatternCounter, merge_counts, pair_codes, tally
 
 _KEYS_BETWEEN_MERGES = 1 << 23
 Features = tuple[np.ndarray, np.ndarray]  # columns, and log(1 + paths) in each
@@ -37,7 +37,7 @@ def _pairs_per_key(counter: PatternCounter, pairs: np.ndarray) -> Counts:
         pending.append(keys)
         size += len(keys)
         if done == len(pairs) or size > max(_KEYS_BETWEEN_MERGES, len(total[0])):
-            total = merge_counts([total, np.unique(np.concatenate(pending), return_counts=True)])
+            total = merge_counts([total, tally(np.concatenate(pending))])
             pending, size = [], 0
     return total
 

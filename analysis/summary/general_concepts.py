@@ -5,8 +5,8 @@ from math import exp
 from ...workspace.folder import Edition
 from ...workspace.tables import open_tables
 
-# In a small graph every concept has a large share, so that alone proves nothing.
-MIN_OCCURRENCES = 100
+# In a small graph every concept has a large share, so a general one must have many edges too.
+MIN_DEGREE = 50
 
 
 def general_concepts(edition: Edition, min_idf: float) -> list[str]:
@@ -16,11 +16,10 @@ def general_concepts(edition: Edition, min_idf: float) -> list[str]:
     """
     query = """
         SELECT id FROM (
-            SELECT id, if(papers > 0, papers, degree) AS occurrences,
-                occurrences / if(papers > 0, $papers, $edges) AS share
+            SELECT id, degree, if(papers > 0, papers / $papers, degree / $edges) AS share
             FROM concept_totals
-        ) WHERE occurrences >= $least AND share > $most ORDER BY share DESC, id"""
+        ) WHERE degree >= $least AND share > $most ORDER BY share DESC, id"""
     totals = {"papers": edition.build.papers, "edges": edition.build.edges}
     with open_tables(edition, "concept_totals") as db:
-        rows = db.execute(query, totals | {"least": MIN_OCCURRENCES, "most": exp(-min_idf)})
+        rows = db.execute(query, totals | {"least": MIN_DEGREE, "most": exp(-min_idf)})
         return [id_ for (id_,) in rows.fetchall()]

@@ -7,7 +7,7 @@ from math import log2
 
 from ...workspace.folder import Edition
 from ...workspace.semantic_types import parse_types
-from ...workspace.tables import open_tables
+from ...workspace.tables import argument_keys, open_tables
 from ..lookup import Concept
 
 MIN_KLD = 0.01
@@ -15,21 +15,25 @@ _ROUNDING = 1e-12  # independent types and predicates must not pass for a tiny p
 
 # A row that states no type for the far end has the types of that concept.
 _SEED_ROWS = """
-WITH ends AS MATERIALIZED (
-    SELECT part, key, any_value(type) AS type, min(aliases.id) AS id,
-        bool_or(aliases.id = $seed) AS is_seed
-    FROM arguments JOIN aliases ON alias = arguments.id GROUP BY part, key
-), seed AS MATERIALIZED (FROM ends WHERE is_seed),
-far AS (
-    SELECT claims.part, predicate, object AS key, "count"
-    FROM claims JOIN seed ON seed.part = claims.part AND seed.key = subject
-    UNION ALL
-    SELECT claims.part, predicate, subject, "count"
-    FROM claims JOIN seed ON seed.part = claims.part AND seed.key = object
+WITH seed AS MATERIALIZED (
+    SELECT DISTINCT part, key FROM arguments JOIN aliases ON alias = arguments.id
+    WHERE aliases.id = $seed
+), far AS MATERIALIZED (
+    SELECT part, predicate, key, sum("count") AS rows FROM (
+        SELECT part, predicate, subject AS own, object AS key, "count"
+        FROM claims WHERE subject IN {keys}
+        UNION ALL
+        SELECT part, predicate, object, subject, "count" FROM claims WHERE object IN {keys}
+    ) AS near SEMI JOIN seed ON seed.part = near.part AND seed.key = own
+    GROUP BY ALL
+), ends AS (
+    SELECT part, key, any_value(type) AS type, min(aliases.id) AS id
+    FROM arguments SEMI JOIN far USING (part, key) ANTI JOIN seed USING (part, key)
+    JOIN aliases ON alias = arguments.id GROUP BY part, key
 )
-SELECT predicate, type, if(type IS NULL, types, []), sum("count")
+SELECT predicate, type, if(type IS NULL, types, []), sum(rows)
 FROM far JOIN ends USING (part, key) JOIN concept_totals USING (id)
-WHERE NOT is_seed GROUP BY ALL ORDER BY ALL
+GROUP BY ALL ORDER BY ALL
 """
 
 
@@ -72,7 +76,9 @@ def salience_of(edition: Edition, seed: Concept) -> list[SalientPair]:
     """Set the seed's rows against those of every concept in its group."""
     tables = ("aliases", "arguments", "claims", "concept_totals", "predicate_rows")
     with open_tables(edition, *tables) as db:
-        stated = db.execute(_SEED_ROWS, {"seed": seed.id}).fetchall()
+        stated = db.execute(
+            _SEED_ROWS.format(keys=argument_keys(db, seed.id)), {"seed": seed.id}
+        ).fetchall()
         query = "SELECT predicate, rows FROM predicate_rows WHERE label = $1"
         background = dict(db.execute(query, [seed.group]).fetchall())
     seed_rows: dict[tuple[str, str], float] = defaultdict(float)

@@ -55,17 +55,18 @@ def search(graph: Graph, seed: Concept, *, hops: int, budget: int, **steps: Any)
                     "best": node.best,
                 }
             )
-        with graph.stream("summary_search", frontier=starts, seed=seed.id, **steps) as records:
-            for id_, name, types, group, degree, reach, best, sources, weights in records:
-                if id_ not in by_id:
-                    concept = Concept(id_, name, types, group, degree)
-                    route = [*found.reached[sources[0]].route, id_]
-                    by_id[id_] = Reached(concept, len(found.reached), route, best, 0.0)
-                    found.reached.append(by_id[id_])
-                by_id[id_].reach += reach
-                found.sources += sources
-                found.targets += [by_id[id_].number] * len(sources)
-                found.weights += weights
+        [columns] = graph.run("summary_search", frontier=starts, seed=seed.id, **steps)
+        for *traits, reach, best, sources, weights in zip(*columns.values(), strict=True):
+            node = by_id.get(traits[0])
+            if node is None:
+                route = [*found.reached[sources[0]].route, traits[0]]
+                node = Reached(Concept(*traits), len(found.reached), route, best, 0.0)
+                by_id[traits[0]] = node
+                found.reached.append(node)
+            node.reach += reach
+            found.sources += sources
+            found.targets += [node.number] * len(sources)
+            found.weights += weights
     return found
 
 

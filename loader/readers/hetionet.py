@@ -53,7 +53,8 @@ _EDGE_RULES = Rules(
     tables={
         "claims": f"""
             SELECT line AS claim, argument(source, type := split_part(source, '::', 1)) AS subject,
-                {_VERB} AS predicate, argument(target, type := split_part(target, '::', 1)) AS object
+                {_VERB} AS predicate,
+                argument(target, type := split_part(target, '::', 1)) AS object
             FROM rows"""
     },
 )

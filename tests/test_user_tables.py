@@ -1,0 +1,77 @@
+import pytest
+from samples import table, write
+from sempath.workspace.errors import InputError
+
+HEADER = ["subject", "predicate", "object", "pmid", "year", "sentence"]
+ROWS = [
+    ["α-zol, oral", "TREATS", "NA", "11", "2001", 'He said "yes";\nthen no.'],
+    ["α-zol, oral", "INTERACTS_WITH", "b", "", "1990", ""],
+]
+CLEAN = table([HEADER, *ROWS])
+VARIANTS = {
+    "tabs": table([HEADER, *ROWS], "\t"),
+    "semicolons and CRLF": table([HEADER, *ROWS], ";", lineterminator="\r\n"),
+    "byte order mark": "\ufeff" + CLEAN,
+    "title and empty rows": "My claims\n\n" + table([HEADER, [], ROWS[0], [""] * 6, ROWS[1]]),
+    "other headings": table([["Head", " RELATION ", "Tail", "PubMed ID", "Year", "Text"], *ROWS]),
+    "names only": CLEAN.replace("subject", "subject_name").replace("object", "objectName"),
+    "index column": table([["", *HEADER], *([n, *row] for n, row in enumerate(ROWS))]),
+    "data frame's numbers": CLEAN.replace(",11,2001", ",11.0,2001.0").replace("b,,", "b,NA,"),
+    "typed predicates": CLEAN.replace("INTERACTS_WITH", "interacts with"),
+    "no last newline": CLEAN.rstrip(),
+    "joined files": table([HEADER, ROWS[0], HEADER, ROWS[1]]),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_table_gives_one_graph_however_it_was_saved(tables_of, tmp_path, variant):
+    clean = tables_of(write(tmp_path, "t.csv", CLEAN))
+    other = tables_of(write(tmp_path, "t.csv", VARIANTS[variant]))
+    assert other.fingerprint == clean.fingerprint
+    assert (other.parts[0].kept, other.parts[0].rejected) == (2, ())
+    assert clean.edges["α-zol, oral", "TREATS", "NA"]["years"] == [2001]
+
+
+def test_counts_add_up_but_a_paper_counts_once(tables_of, tmp_path):
+    one = "subject,predicate,object,pmid,num_instances,year\na,P,b,,5,1980\na,P,b,7,2,\na,P,b,,,\n"
+    two = "subject,predicate,object,pmid,year\na,P,b,7,1999\n"
+    graph = tables_of(write(tmp_path, "two.csv", two), write(tmp_path, "one.csv", one))
+    expected = {"support": 7, "mentions": 9, "years": [1999], "first_year": 1980}
+    assert graph.edges["a", "P", "b"].items() >= (expected | {"source": "one,two"}).items()
+
+
+def test_a_table_of_concepts(tables_of, tmp_path):
+    rows = [
+        ["id", "name", "types", "synonyms"],
+        ["d1", "Alphazol", "Organic Chemical|T121", "Zol|Z, oral"],
+        ["", "TNF gene|TNF", "aapp,gngm", ""],
+        ["7", "Seven", "Amino Acid, Peptide, or Protein", ""],
+        ["x", "", "Disease", ""],
+    ]
+    nodes = tables_of(write(tmp_path, "c.csv", table(rows))).nodes
+    assert {
+        id_: (n["name"], n[":LABEL"], n["types"], n["synonyms"]) for id_, n in nodes.items()
+    } == {
+        "d1": ("Alphazol", "Concept;Chemical", ["orch", "phsu"], ["Z, oral", "Zol"]),
+        "TNF gene|TNF": ("TNF gene|TNF", "Concept;Gene", ["aapp", "gngm"], ["TNF", "TNF gene"]),
+        "7": ("Seven", "Concept;Gene", ["aapp"], []),
+        "x": ("x", "Concept;Disorder", ["Disease"], []),
+    }
+
+
+def test_a_stray_quote_never_swallows_later_rows(tables_of, tmp_path):
+    rows = 'subject,predicate,object\na,P,"5 inch\nb,P,c\nc,P,d\n'
+    commas = tables_of(write(tmp_path, "t.csv", rows))
+    assert (len(commas.edges), commas.parts[0].rejected[0].first_line) == (2, 2)
+    tabs = tables_of(write(tmp_path, "t.tsv", (rows + 'd,P,6"\n').replace(",", "\t")))
+    assert {o for _, _, o in tabs.edges} == {'"5 inch', "c", "d", '6"'}
+
+
+def test_ids_that_differ_only_in_case_are_reported(tables_of, tmp_path):
+    graph = tables_of(write(tmp_path, "t.csv", "subject,predicate,object\nCAT,P,cat\n"))
+    assert "CAT / cat" in graph.notes[0]
+
+
+def test_two_columns_with_one_heading_are_refused(tables_of, tmp_path):
+    with pytest.raises(InputError, match='line 1: two columns are headed "object"'):
+        tables_of(write(tmp_path, "t.csv", "subject,predicate,object,Object\na,P,b,c\n"))
