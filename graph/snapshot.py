@@ -72,7 +72,9 @@ def snapshot_of(graph: Graph) -> Snapshot:
                 _save(_pull(graph), folder)
     lists: dict[str, Any] = json.loads((folder / "lists.json").read_bytes())
     lists["kinds"] = [(group, tuple(types)) for group, types in lists["kinds"]]
-    arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS}
+    arrays: dict[str, Any] = {
+        name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS
+    }
     return Snapshot(**(lists | arrays))
 
 

@@ -1,11 +1,10 @@
 -- The concepts, under the importer's headings. A foreign name (rank 4) is only a last resort.
 WITH spelled AS (
-    SELECT aliases.id, name, min(rank) AS rank, sum(rows) AS rows,
-        bool_and(alias <> aliases.id) AS borrowed
-    FROM names JOIN aliases ON alias = names.id GROUP BY aliases.id, name
+    SELECT aliases.id, name, rank, alias <> aliases.id AS borrowed, sum(rows) AS rows
+    FROM names JOIN aliases ON alias = names.id GROUP BY ALL
 ), named AS (
     SELECT id, arg_min(name, (rank, borrowed, -rows, name)) AS name,
-        list_sort(list(name) FILTER (rank < 4)) AS names
+        list_sort(list_distinct(list(name) FILTER (rank < 4))) AS names
     FROM spelled GROUP BY id
 ), linked AS (
     SELECT aliases.id, list_sort(list_distinct(list(xref))) AS xrefs
