@@ -50,7 +50,7 @@ def password(workspace: Workspace) -> str:
             if not file.exists():
                 with replacing(file) as draft:
                     draft.touch(mode=0o600)
-                    draft.write_text(secrets.token_hex(16), encoding="ascii")
+                    draft.write_text(secrets.token_hex(16) + "\n", encoding="ascii")
     return file.read_text(encoding="ascii").strip()
 
 

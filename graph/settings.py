@@ -65,8 +65,9 @@ def server_settings(ports: Ports, memory: Memory, *, indexing: bool) -> dict[str
     if indexing:
         return settings
     # Left to itself, Browser calls outside hosts.
+    bolt = f"{HOST}:{ports.bolt}"
     browser_policy = (
-        f"default-src 'self'; connect-src 'self' ws://{HOST}:{ports.bolt}; "
+        f"default-src 'self'; connect-src 'self' ws://{bolt} http://{bolt}; "
         "style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; "
         "frame-ancestors 'none'"
     )
