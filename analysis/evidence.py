@@ -21,7 +21,7 @@ FROM claims
 JOIN ends AS s ON s.part = claims.part AND s.key = claims.subject
 JOIN ends AS o ON o.part = claims.part AND o.key = claims.object
 WHERE claims.subject IN {keys} AND claims.object IN {keys}
-    AND (s.id <> o.id OR $a = $b) AND predicate = coalesce($predicate, predicate)
+    AND (s.id <> o.id OR $a = $b)
 """
 # The commonest statement first, and within it the newest paper.
 _PAGE = """
@@ -85,21 +85,25 @@ def evidence(
 def claims_between(
     edition: Edition, a: Concept, b: Concept, *, predicate: str | None, top: int, offset: int
 ) -> Result[Evidence]:
-    if offset < 0:
+    if not 0 <= offset < 2**31:
         raise InputError(f"--offset takes a number of rows to skip; not {offset}.")
     with open_tables(edition, "aliases", "arguments", "claims", "papers", "sentences") as db:
-        wanted = predicate and canonical(predicate)
         matching = _MATCHING_CLAIMS.format(keys=argument_keys(db, a.id, b.id))
-        db.execute(matching, {"a": a.id, "b": b.id, "predicate": wanted})
+        db.execute(matching, {"a": a.id, "b": b.id})
+        stated = db.execute("SELECT DISTINCT predicate FROM found ORDER BY ALL").fetchall()
+        if predicate is not None:
+            db.execute("DELETE FROM found WHERE predicate <> $1", [canonical(predicate)])
         db.execute(_PAGE, {"offset": offset, "limit": fetch_limit(top)})
         listed = numbers_from(db, "SELECT DISTINCT sentence FROM page")
         page = db.execute(_WITH_SENTENCES.format(wanted=listed)).fetchall()
         [(total,)] = db.execute("SELECT count(*) FROM found").fetchall()
     names = {a.id: a.name, b.id: b.name}
-    rows = [Evidence(s, names[s], stated, o, names[o], *rest) for s, stated, o, *rest in page]
+    rows = [Evidence(s, names[s], verb, o, names[o], *rest) for s, verb, o, *rest in page]
     notes = []
-    if not total:
-        notes.append("No such claim joins them. `sempath paths` finds indirect links.")
+    if stated and not total:
+        notes.append(f"The claims that join them are {', '.join(name for (name,) in stated)}.")
+    elif not total:
+        notes.append("No claim joins them. `sempath paths` finds indirect links.")
     elif offset or 0 < top < total:
         notes.append(f"{total:,} claims in all. --offset N skips the first N.")
     return Result(Evidence, rows, top=top, notes=notes)

@@ -56,8 +56,9 @@ def resolve(
     """
     text = _cleaned(text)
     ranked = _whole_matches(graph, text)
-    if not ranked and text.isdigit() and (ranked := _whole_matches(graph, GENE_PREFIX + text)):
-        text = GENE_PREFIX + text
+    other = GENE_PREFIX + text if text.isdigit() else _straight(text)
+    if not ranked and other != text and (ranked := _whole_matches(graph, other)):
+        text = other
     if not ranked:
         near = "".join(f"\n  {c}" for c in (_search(graph, text, limit=5) if hint else ()))
         advice = f"The nearest are:{near}" if near else "Try `sempath find` with part of the name."
@@ -84,6 +85,11 @@ def _cleaned(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
 
 
+def _straight(text: str) -> str:
+    """Text pasted from a document has curly apostrophes; vocabularies have straight ones."""
+    return text.replace("’", "'")
+
+
 def _whole_matches(graph: Graph, text: str) -> list[tuple[int, Concept]]:
     rows = graph.run("find", text=text, search=_phrase(text), worst=_SYNONYM, limit=fetch_limit(0))
     return [(row.pop("matched"), Concept(**row)) for row in rows]
@@ -91,7 +97,7 @@ def _whole_matches(graph: Graph, text: str) -> list[tuple[int, Concept]]:
 
 def _search(graph: Graph, text: str, **options: object) -> list[Concept]:
     """Match every word, or its start. If that finds nothing, allow for slips of typing."""
-    words = text.lower().split()[:_SEARCHED_WORDS]
+    words = _straight(text).lower().split()[:_SEARCHED_WORDS]
     for loosely in ("*", "~"):
         search = " AND ".join(
             f"({_phrase(word)} OR {word}{loosely})"

@@ -7,7 +7,7 @@ from ..workspace.errors import InputError
 from ..workspace.folder import Workspace
 from ..workspace.result import Result, fetch_limit
 from .lookup import resolve
-from .routes import describe_routes
+from .routes import MORE_STEPS, describe_routes
 
 MAX_HOPS = 3
 
@@ -54,5 +54,7 @@ def paths(
         Path(rank, row["score"], len(route.support), row["ids"], route.text, route.support)
         for rank, (row, route) in enumerate(zip(found, routes, strict=True), start=1)
     ]
-    notes = [] if rows else [f"No path of up to {hops} hops joins {a.name} and {b.name}."]
+    notes = (
+        [] if rows else [f"No path joins {a.name} and {b.name} within --hops {hops}. {MORE_STEPS}"]
+    )
     return Result(Path, rows, top=top, notes=notes)

@@ -8,6 +8,7 @@ from ..graph.connection import Graph
 from ..workspace.predicates import SYMMETRIC, arrow
 
 PARALLEL_EDGES_SHOWN = 3
+MORE_STEPS = "Generic concepts and negated edges are steps only with --generic and --negated."
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The `sempath` command."""
 
+import io
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -35,7 +37,7 @@ def choose_workspace(
         Path | None,
         typer.Option(
             metavar="DIR",
-            help="The workspace's folder.",
+            help="The workspace's folder. Give it before the command.",
             show_default="SEMPATH_WORKSPACE, or one in your data folder",
         ),
     ] = None,
@@ -51,10 +53,20 @@ def choose_workspace(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # A closed terminal or a `kill` clears up as Ctrl-C does. Under nohup, SIGHUP stays ignored.
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
     try:
         app(prog_name="sempath")
     except SempathError as error:
         sys.exit(_failed(str(error)))
+    except RuntimeError as error:
+        if str(error) != "Query interrupted":  # how DuckDB passes on Ctrl-C
+            raise
+        sys.exit(130)
     except OSError as error:
         sys.exit(_failed(f"{error.filename}: {error.strerror}." if error.filename else str(error)))
 

@@ -44,7 +44,7 @@ def show(
         say(note)
     if output:
         say(f"Wrote {len(result):,} rows to {output}")
-    elif not result and not result.notes:
+    elif not result:
         say("No rows.")
     if any(part.source == DEMO_SOURCE for part in workspace.manifest().parts):
         say(DISCLAIMER)

@@ -27,14 +27,24 @@ def demo(context: typer.Context) -> None:
 @app.command()
 def load(
     context: typer.Context,
-    paths: Annotated[list[Path], typer.Argument(help="Files, plain or gzipped, and folders.")],
-    kind: Annotated[str | None, typer.Option(help="The format, if it is not recognised.")] = None,
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Files, plain or gzipped, and folders.")
+    ],
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            help="The format, if it is not recognised: predication, semrep, mrrel, triples..."
+        ),
+    ] = None,
     name: Annotated[str | None, typer.Option(help="The source to put the files in.")] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Swap what that source holds for these files.")
     ] = False,
 ) -> None:
     """Load SemMedDB, SemRep output, UMLS, Hetionet or your own tables.
+
+    A table of triples has the columns subject, predicate and object, and may have pmid, year,
+    sentence and count. A table of concepts has id, name, types and synonyms.
 
     sempath load semmedVER43_2024_R_PREDICATION.csv.gz 2025AB/META
     """

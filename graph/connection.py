@@ -56,6 +56,8 @@ class Graph:
             ) from error
         except Neo4jError as error:
             raise QueryError(_explain(error.code or "", error.message or str(error))) from error
+        except (OverflowError, UnicodeEncodeError) as error:
+            raise QueryError(f"Neo4j cannot take this query or parameter: {error}.") from error
         except DriverError as error:
             raise ServerError(
                 "Neo4j stopped during the query; it may have run out of memory. The next command "

@@ -42,8 +42,9 @@ def _plain(value: Any) -> Any:
             return {"labels": sorted(value.labels), **value}
         case Relationship():
             # An end's id is known only if the query returns that node too.
-            subject, object_ = (node.get("id") if node else None for node in value.nodes)
-            return {"subject": subject, "predicate": value.type, "object": object_, **value}
+            ends = zip(("subject", "object"), value.nodes, strict=True)
+            known = {side: node["id"] for side, node in ends if node}
+            return {**known, "predicate": value.type, **value}
         case Path():
             nodes, edges = map(_plain, value.nodes), map(_plain, value.relationships)
             return {"nodes": list(nodes), "edges": list(edges)}

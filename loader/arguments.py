@@ -9,6 +9,7 @@ import pyarrow as pa
 from ..workspace.tables import GENE_PREFIX, NameRank, Origin
 
 _SEPARATOR = "\x1f"
+Named = tuple[str, str]  # an id and its name
 
 # Readers give a claim's subject and object through this macro. `piped` marks SemRep's notation,
 # in which a bare number is a gene. `types` is the concept's own, `type` the one in this claim.
@@ -39,10 +40,7 @@ class ArgumentIndex:
         tables: dict[str, list[tuple]] = defaultdict(list)
         for (text, key), rows in zip(self._keys.items(), self._rows.tolist(), strict=True):
             given, stated_type, types, generic, piped, name = text.split(_SEPARATOR, 5)
-            members = _members(given, name) if piped else [(given, name)]
-            # In `C0079419|7157` the CUI is the concept; in `902|903` each gene is one.
-            has_cui = not members[0][0].startswith(GENE_PREFIX)
-            concepts, genes = (members[:1], members[1:]) if has_cui else (members, [])
+            concepts, genes = take_apart(given, name) if piped else ([(given, name)], [])
             for id_, own_name in concepts:
                 tables["arguments"].append((key, given, id_, stated_type or None, rows))
                 if own_name:
@@ -56,7 +54,16 @@ class ArgumentIndex:
         return tables
 
 
-def _members(ids: str, names: str) -> list[tuple[str, str]]:
+def take_apart(ids: str, names: str) -> tuple[list[Named], list[Named]]:
+    """Split SemRep's notation into the concepts that it stands for, and their genes.
+
+    In `C0079419|7157` the CUI is the concept; in `902|903` each gene is one.
+    """
+    members = _members(ids, names)
+    return (members, []) if members[0][0].startswith(GENE_PREFIX) else (members[:1], members[1:])
+
+
+def _members(ids: str, names: str) -> list[Named]:
     """Pair piped ids with their names, dropping empty members."""
     if "|" not in ids:
         return [(GENE_PREFIX + ids if ids.isdigit() else ids, names)]

@@ -15,6 +15,11 @@ from ..workspace.user_table import Header, Row, read_rows
 
 ROWS_PER_BATCH = 100_000
 UNUSED = "-"
+# In SemMedDB's CSV, each record starts with a number.
+_RECORD_BREAK = re.compile(rb'(?<!\\)\n(?="?\d+"?,)')
+_WELL_QUOTED = re.compile(
+    rb'(?:(?:"(?:[^"\\]++|\\.|"")*+"|(?!")[^,]*+)(?:,|\Z|(?=\r?\n)\s+))*+', re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,13 @@ def decode_lossily(block: bytes) -> tuple[str, int]:
     return text, len(re.findall("\ufffd.*", text))
 
 
-def _parse(file: InputFile, layout: Layout, first_line: int, block: bytes) -> Batch:
+def _parse(
+    file: InputFile,
+    layout: Layout,
+    first_line: int,
+    block: bytes,
+    misquoted: list[Row] | None = None,
+) -> Batch:
     bad_byte_rows = 0
     if not block.isascii():
         text, bad_byte_rows = decode_lossily(block)
@@ -101,6 +112,10 @@ def _parse(file: InputFile, layout: Layout, first_line: int, block: bytes) -> Ba
     is_valid[[row.number - 1 for row in invalid]] = False
     lines = first_line + np.arange(len(is_valid))
     if len(lines) < np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")):
+        if misquoted is None and layout.quoted:
+            mended, misquoted = _without_misquoted(block, first_line)
+            if misquoted:
+                return _parse(file, layout, first_line, mended, misquoted)
         breaks = np.zeros(len(lines), np.int64)
         breaks[is_valid] = sum(_line_breaks(column) for column in rows.columns)
         breaks[~is_valid] = [row.text.count("\n") for row in invalid]
@@ -110,7 +125,19 @@ def _parse(file: InputFile, layout: Layout, first_line: int, block: bytes) -> Ba
         for line, row in zip(lines[~is_valid], invalid, strict=True)
         if row.text.strip()
     ]
-    return Batch(rows.add_column(0, "line", pa.array(lines[is_valid])), misshapen, bad_byte_rows)
+    rows = rows.add_column(0, "line", pa.array(lines[is_valid]))
+    return Batch(rows, misshapen + (misquoted or []), bad_byte_rows)
+
+
+def _without_misquoted(block: bytes, line: int) -> tuple[bytes, list[Row]]:
+    """Blank each record whose quote mark would swallow the records after it."""
+    records, faults = _RECORD_BREAK.split(block), []
+    for position, record in enumerate(records):
+        if not _WELL_QUOTED.fullmatch(record.rstrip(b"\r\n")):
+            faults.append(Row(line, [record.decode()], "a quoted field does not end"))
+            records[position] = b"\n" * record.count(b"\n")
+        line += record.count(b"\n") + 1
+    return b"\n".join(records), faults
 
 
 def _line_breaks(column: pa.ChunkedArray) -> np.ndarray:

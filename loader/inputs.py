@@ -1,6 +1,5 @@
 """From the paths that a user names to files of known formats."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from ..workspace.errors import InputError
 from ..workspace.input_file import InputFile
+from ..workspace.user_table import find_pair_header
 from .format import Format
 from .readers import FORMATS
 
@@ -54,12 +54,13 @@ def find_inputs(
             inputs.append(_named_input(InputFile(path), forced))
             continue
         found = len(inputs)
-        for file in map(InputFile, _files_below(path, workspace_folder)):
-            format_ = _recognise(file)
-            if format_ and forced in (None, format_):
+        for below in _files_below(path, {workspace_folder}):
+            file = InputFile(below) if below.is_file() else None
+            format_ = file and _recognise(file)
+            if file and format_ and forced in (None, format_):
                 inputs.append(_named_input(file, format_))
             else:
-                skipped.append(file.path)
+                skipped.append(below)
         if len(inputs) == found:
             raise InputError(f"{path}: this folder holds no file that sempath can read.")
     return inputs, skipped
@@ -71,6 +72,8 @@ def _named_input(file: InputFile, format_: Format | None) -> Input:
     if format_ := format_ or _recognise(file):
         return Input(file, format_)
     hints = [hint for pattern, hint in _HINTS.items() if re.match(pattern, file.head_bytes)]
+    if find_pair_header(file):
+        hints.append("the header names both ends of an edge, but no column is the predicate.")
     if hints:
         raise file.error(hints[0])
     raise file.error(
@@ -82,21 +85,18 @@ def _named_input(file: InputFile, format_: Format | None) -> Input:
 
 def _recognise(file: InputFile) -> Format | None:
     """Go by the first records, and then by the file's name."""
-    if b"\0" in file.head_bytes[:512]:
+    if file.head and "\0" in file.head[0]:
         return None
     by_records = (format_ for format_ in FORMATS.values() if format_.recognises(file))
     by_name = (format_ for format_ in FORMATS.values() if format_.is_named(file))
     return next(by_records, None) or next(by_name, None)
 
 
-def _files_below(folder: Path, workspace_folder: Path) -> Iterator[Path]:
-    def fail(error: OSError) -> None:
-        raise error
-
-    for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not name.startswith(".") and Path(parent, name).resolve() != workspace_folder
-        )
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+def _files_below(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Walk a folder, through links too, without hidden files or the `visited` folders."""
+    visited.add(folder.resolve())
+    for path in sorted(path for path in folder.iterdir() if not path.name.startswith(".")):
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in visited:
+            yield from _files_below(path, visited)

@@ -84,7 +84,7 @@ def load(
         rejected_files=tuple(rejects),
         build=build,
         rebuilt=build != before.build,
-        notes=tuple(notes),
+        notes=(*changes.notes, *notes),
     )
 
 

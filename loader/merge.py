@@ -14,8 +14,9 @@ from pyarrow import parquet as arrow_parquet
 from ..graph.java import machine_memory
 from ..workspace.manifest import Build, Part
 from ..workspace.progress import progress
-from ..workspace.semantic_types import NO_GROUP, group_of, parse_types
+from ..workspace.semantic_types import NO_GROUP, group_of, groups_among, parse_types
 from ..workspace.tables import GRAPH_TABLES, Origin, attach_parts, database, literal, parquet
+from .merge_notes import merge_notes
 
 # Lists cannot spill to disk while they are gathered, so edges are made a shard at a time.
 CLAIMS_PER_SHARD = 4_000_000
@@ -57,7 +58,7 @@ def merge(sources: Path, parts: Sequence[Part], folder: Path) -> Merged | None:
                 for name, query in zip(_BUILD_TABLES, queries, strict=True)
             ]
             papers = _number(db, "SELECT count(DISTINCT pmid) FROM staged")
-        notes = _notes(db)
+        notes = merge_notes(db)
     shutil.rmtree(work / "staged")
     fingerprint = _fingerprint([nodes, *edges, *tables])
     build = Build(folder.name, fingerprint, concepts, int(degree.sum()) // 2, papers)
@@ -77,6 +78,7 @@ def _settle_concepts(db: DuckDBPyConnection) -> int:
     _describe(db)
     db.execute(_sql("identity"))
     _describe(db)
+    _settle_doubtful_groups(db)
     return _number(db, "SELECT count(*) FROM traits")
 
 
@@ -96,6 +98,15 @@ def _describe(db: DuckDBPyConnection) -> None:
             coalesce(is_gene, false) AS is_gene
         FROM (SELECT DISTINCT id, node FROM aliases)
         LEFT JOIN (FROM typed JOIN labels USING (leading_types, declared_types)) USING (id)""")
+
+
+def _settle_doubtful_groups(db: DuckDBPyConnection) -> None:
+    query = f"SELECT id, types FROM typed WHERE origin = {Origin.TABLE} AND len(types) > 1"
+    choices = {id_: groups_among(tuple(types)) for id_, types in db.execute(query).fetchall()}
+    options = [(id_, group) for id_, groups in choices.items() if groups[1:] for group in groups]
+    if options:
+        db.register("options", _text_table(options, id=pa.string(), label=pa.string()))
+        db.execute(_sql("regroup"))
 
 
 def _stage_claims(db: DuckDBPyConnection, folder: Path) -> list[list[Path]]:
@@ -125,22 +136,6 @@ def _write_edges(
                     degree += np.bincount(ends.to_numpy(), minlength=concepts)
             advance(1)
     return files, degree
-
-
-def _notes(db: DuckDBPyConnection) -> list[str]:
-    questions = {
-        "Ids kept apart from CUIs that list them, as the match is not one-to-one or the types "
-        "differ": "SELECT DISTINCT alias FROM matches ANTI JOIN merges USING (alias)",
-        "Ids that differ only in letter case, kept as separate concepts": """
-            SELECT string_agg(id, ' / ' ORDER BY id) FROM traits
-            GROUP BY lower(id) HAVING count(*) > 1""",
-    }
-    notes = []
-    for subject, query in questions.items():
-        if found := sorted(text for (text,) in db.execute(query).fetchall()):
-            more = ", ..." if len(found) > 3 else ""
-            notes.append(f"{subject}: {len(found):,} ({', '.join(found[:3])}{more}).")
-    return notes
 
 
 def _write(db: DuckDBPyConnection, query: str, file: Path) -> Path:

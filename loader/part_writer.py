@@ -1,6 +1,6 @@
 """Write one file's rows as the workspace's tables, and account for every row that is not kept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -42,6 +42,7 @@ class PartWriter:
     def __init__(self, file: InputFile, folder: Path) -> None:
         self.kept = 0
         self.bad_byte_rows = 0
+        self.notes: list[str] = []
         self.rejected: dict[str, Tally] = {}
         self.left_out: dict[str, Tally] = {}
         self.writers: dict[str, parquet.ParquetWriter] = {}
@@ -61,9 +62,7 @@ class PartWriter:
     def __exit__(self, failure: type | None, *_: object) -> None:
         with self._open:
             if failure is None:
-                for table, rows in self._arguments.tables().items():
-                    columns = map(pa.array, zip(*rows, strict=True))
-                    self.write(table, pa.table(list(columns), names=list(columns_of(table))))
+                self.write_rows(self._arguments.tables())
 
     def add(self, batches: Iterable[Batch], rules: Rules) -> None:
         for batch in batches:
@@ -75,7 +74,8 @@ class PartWriter:
         """Count a batch's rows, and register the sound ones as `rows`."""
         self.bad_byte_rows += batch.bad_byte_rows
         faults = [(row.line, row.fault or "", "|".join(row.cells)) for row in batch.misshapen]
-        rows = batch.rows
+        # DuckDB gives each chunk to one thread.
+        rows = pa.Table.from_batches(batch.rows.to_batches(1 << 15), batch.rows.schema)
         blank = " AND ".join(f"\"{name}\" = ''" for name in rows.column_names[1:])
         causes = [*rules.leave_out, *rules.reject]
         conditions = [blank, *rules.leave_out.values(), *rules.reject.values()]
@@ -86,7 +86,7 @@ class PartWriter:
         for verdict in np.unique(verdicts[verdicts > 1]):
             cause, failed = causes[verdict - 2], rows.filter(verdicts == verdict)
             if cause in rules.leave_out:
-                self.leave_out(cause, failed["line"][0].as_py(), len(failed))
+                _count(self.left_out, cause, failed["line"][0].as_py(), len(failed))
                 continue
             for line, *cells in map(dict.values, failed.to_pylist()):
                 faults.append((line, cause, "|".join(cells)))
@@ -96,9 +96,6 @@ class PartWriter:
             rows = rows.filter(verdicts == 0)
             self.db.register("rows", rows)
         self.kept += len(rows)
-
-    def leave_out(self, cause: str, line: int, rows: int = 1) -> None:
-        _count(self.left_out, cause, line, rows)
 
     def write(self, table: str, rows: pa.Table) -> None:
         """Append rows, by column name. Columns that they lack are null."""
@@ -121,6 +118,13 @@ class PartWriter:
             for field in schema
         ]
         self.writers[table].write_table(pa.table(columns, names=schema.names).cast(schema))
+
+    def write_rows(self, tables: Mapping[str, list[tuple]]) -> None:
+        """Append rows that have all of their table's columns."""
+        for table, rows in tables.items():
+            if rows:
+                columns = map(pa.array, zip(*rows, strict=True))
+                self.write(table, pa.table(list(columns), names=list(columns_of(table))))
 
     def _encode_claims(self, claims: pa.Table) -> dict[str, object]:
         has_counts = "count" in claims.column_names

@@ -19,6 +19,7 @@ class Changes:
     added: list[Part] = field(default_factory=list)
     replaced: list[Part] = field(default_factory=list)
     unchanged: list[tuple[str, Part]] = field(default_factory=list)  # file name, what holds it
+    notes: list[str] = field(default_factory=list)
 
 
 def read_sources(
@@ -27,42 +28,47 @@ def read_sources(
     """Read each file whose content is new. Every clash is found before any file is read."""
     if name is not None and not re.fullmatch(r"[^,\s]([^,\n]*[^,\s])?", name):
         raise InputError(f'"{name}" cannot name a source: leave out commas and outer spaces.')
-    changes, new = Changes(), []
+    changes = Changes()
     for item in inputs:
-        if twin := _twin(item, held):
-            changes.unchanged.append((item.file.path.name, twin))
-        else:
-            new.append(item)
-
-    named_again = [part for _, part in changes.unchanged]
-    for item in new:
         source = name or item.source
-        for other in new:
-            if (name or other.source) == source and _differ(other.release, item.release):
+        beside = [other for other in inputs if (name or other.source) == source]
+        for other in beside:
+            if _differ(other.release, item.release):
                 raise item.file.error(
                     f"{item.release} and {other.release} are two releases. "
                     "Load one at a time, the second with --name."
                 )
-        for part in held:
-            same_slot = part.kind == item.format.kind and part not in named_again
-            if part.source != source or not (same_slot or _differ(part.release, item.release)):
-                continue
-            if not replace:
-                raise item.file.error(
-                    f'the source "{source}" already holds other content, from {part.file}. '
-                    "Use --replace to swap it, or --name NAME to keep both."
-                )
-            if part not in changes.replaced:
-                changes.replaced.append(part)
+        displaced = _displaced(item, beside, held, source)
+        if displaced and not replace:
+            files = ", ".join(part.file for part in displaced)
+            raise item.file.error(
+                f'the source "{source}" already holds other content, from {files}. '
+                "Use --replace to drop that, or --name NAME to keep both."
+            )
+        changes.replaced += [part for part in displaced if part not in changes.replaced]
 
-    for item in new:
-        if twin := _twin(item, changes.added):
+    changes.parts = [part for part in held if part not in changes.replaced]
+    for item in inputs:
+        if twin := _twin(item, changes.parts):
             changes.unchanged.append((item.file.path.name, twin))
         else:
-            changes.added.append(_read(workspace, item, name or item.source))
-    kept = [part for part in held if part not in changes.replaced]
-    changes.parts = sorted(kept + changes.added, key=lambda p: (p.source, p.kind, p.content_hash))
+            changes.added.append(_read(workspace, item, name or item.source, changes.notes))
+            changes.parts.append(changes.added[-1])
+    changes.parts.sort(key=lambda part: (part.source, part.kind, part.content_hash))
     return changes
+
+
+def _displaced(item: Input, beside: list[Input], held: Sequence[Part], source: str) -> list[Part]:
+    """The parts of `source` that cannot stay if `item` joins it, with the files `beside`."""
+    own = [part for part in held if part.source == source]
+    alike = [part for part in own if part.kind == item.format.kind]
+    namesakes = [part for part in alike if part.file.removesuffix(".gz") == item.file.name]
+    if namesakes:  # a new version of a file displaces only the old one
+        alike, beside = namesakes, [other for other in beside if other.file.name == item.file.name]
+    elif _twin(item, held):
+        return []
+    outdated = [part for part in alike if not any(_twin(other, [part]) for other in beside)]
+    return outdated + [p for p in own if _differ(p.release, item.release) and p not in outdated]
 
 
 def _differ(release: str, other: str) -> bool:
@@ -75,7 +81,7 @@ def _twin(item: Input, parts: Sequence[Part]) -> Part | None:
     return next((part for part in alike if part.content_hash == item.file.content_hash()), None)
 
 
-def _read(workspace: Workspace, item: Input, source: str) -> Part:
+def _read(workspace: Workspace, item: Input, source: str, notes: list[str]) -> Part:
     file, folder = item.file, workspace.sources / new_id()
     try:
         with (
@@ -87,6 +93,7 @@ def _read(workspace: Workspace, item: Input, source: str) -> Part:
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
+    notes += out.notes
     return Part(
         source=source,
         kind=item.format.kind,
@@ -107,7 +114,7 @@ def _check_mostly_sound(item: Input, out: PartWriter) -> None:
     rejected = sum(tally.rows for tally in out.rejected.values())
     total = rejected + out.kept + sum(tally.rows for tally in out.left_out.values())
     if not total:
-        raise item.file.error(f"the file is empty of {item.format.kind} rows.")
+        raise item.file.error("the file is empty: it has no rows of data.")
     if 2 * rejected > total:
         worst = max(out.rejected.values(), key=lambda tally: tally.rows)
         raise item.file.error(

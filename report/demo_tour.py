@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from ..workspace.result import Result
-from .rows import write_table
+from .terminal import write_table
 
 if TYPE_CHECKING:
     from ..api.demo import Demo

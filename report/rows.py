@@ -5,7 +5,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -13,10 +13,9 @@ from typing import Any, TextIO
 
 from ..workspace.atomic import replacing
 from ..workspace.errors import InputError
-from ..workspace.progress import printable
 from ..workspace.result import Result
+from .terminal import cell_text, write_table
 
-_UNBOUNDED_WIDTH = 100_000
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -54,33 +53,9 @@ def write_rows(result: Result, format_: RowFormat, output: Path | None = None) -
             writer.writerows(map(_spreadsheet_cell, record.values()) for record in records)
 
 
-def write_table(columns: Sequence[str], records: list[dict[str, Any]], out: TextIO) -> None:
-    """Wrap cells to fit a terminal, cutting none. Elsewhere each row is one line."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    if not records:
-        return
-    console = Console(file=out, width=None if out.isatty() else _UNBOUNDED_WIDTH)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    shown = [column for column in columns if not _repeats_a_name(column, records)]
-    for column in shown:
-        numeric = all(type(record[column]) in (int, float, type(None)) for record in records)
-        table.add_column(
-            Text(printable(column)), justify="right" if numeric else "left", overflow="fold"
-        )
-    for record in records:
-        table.add_row(*(Text(_table_cell(record[column])) for column in shown))
-    with console.capture() as captured:
-        console.print(table)
-    out.writelines(line.rstrip() + "\n" for line in captured.get().splitlines())
-
-
 @contextmanager
 def _destination(output: Path | None) -> Iterator[TextIO]:
-    if output is None:
+    if output is None or str(output) in ("-", "/dev/stdout"):
         yield sys.stdout
         return
     if output.exists() and not output.is_file():  # a pipe or a device cannot be replaced
@@ -94,28 +69,9 @@ def _destination(output: Path | None) -> Iterator[TextIO]:
         yield file
 
 
-def _repeats_a_name(column: str, records: list[dict[str, Any]]) -> bool:
-    """Whether this is a column of ids in a graph whose ids are its names."""
-    twin = {"id": "name", "subject": "subject_name", "object": "object_name"}.get(column)
-    return all(twin in record and record[column] == record[twin] for record in records)
-
-
-def _text(value: Any, separator: str) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
-        return separator.join(_text(item, separator) for item in value)
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _table_cell(value: Any) -> str:
-    text = f"{value:.4g}" if isinstance(value, float) else _text(value, ", ")
-    return printable(" ".join(text.split()))
-
-
 def _spreadsheet_cell(value: Any) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    text = _text(value, "|")
+    text = cell_text(value, "|")
     return "'" + text if _FORMULA.match(text) and not isinstance(value, int | float) else text
 
 

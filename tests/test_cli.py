@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import re
 import shlex
@@ -9,6 +10,7 @@ from conftest import run_cli
 from samples import HOSTILE
 from sempath.api.demo import GRAPH_FOLDER
 from sempath.cli.main import app
+from sempath.report.terminal import write_table
 from typer.testing import CliRunner
 
 COLUMNS = {
@@ -101,3 +103,15 @@ def test_the_demo_and_the_commands_that_it_suggests(demo_run, monkeypatch):
 def test_the_demo_graph_cites_nothing():
     for file in GRAPH_FOLDER.iterdir():
         assert not re.search(r"\d{6}", file.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("width", [40, 80, 200])
+def test_a_terminal_gets_whole_words_within_its_width(literature, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    terminal, rows = io.StringIO(), sempath.evidence(literature, "Alphazol", "Betitis")
+    terminal.isatty = lambda: True
+    write_table(rows.columns, rows.records(), terminal)
+    text = re.sub(r"\x1b\[\d+m", "", terminal.getvalue())
+    assert max(map(len, text.splitlines())) <= width
+    assert text.count("C9000001") == len(rows)
+    assert "NEG_TREATS" in text

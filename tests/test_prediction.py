@@ -139,3 +139,5 @@ def test_what_cannot_be_trained_or_predicted_says_why(demo, literature):
         sempath.predict(demo, object="TP53", model="treats")
     with pytest.raises(InputError, match="cannot name a model"):
         sempath.train(demo, name="../escape")
+    with pytest.raises(InputError, match="Swap the subject and the object"):
+        sempath.predict(demo, subject=RAYNAUD, object="nifedipine", model="treats")

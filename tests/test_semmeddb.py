@@ -132,3 +132,11 @@ def test_both_sentence_orders(workspace, tmp_path, row):
     [part] = read_sources(workspace, (), inputs, None, False).added
     stored = duckdb.sql(f"FROM {parquet(workspace.sources / part.folder / 'sentences.parquet')}")
     assert stored.fetchall() == [(7, 5, 0, "Two\nlines.")]
+
+
+def test_an_unclosed_quote_costs_one_row(tables_of, tmp_path):
+    rows = [f"{n},{n},{n},TREATS,{A},a,phsu,1,{B},b,dsyn,1\n" for n in range(1, 11)]
+    for at in (2, 7):
+        rows[at] = rows[at].replace(",a,", ',"a,')
+    [part] = tables_of(write(tmp_path, PREDICATION, "".join(rows))).parts
+    assert (part.kept, [(tally.rows, tally.first_line) for tally in part.rejected]) == (8, [(2, 3)])

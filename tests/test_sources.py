@@ -101,3 +101,29 @@ def test_a_folder_of_someone_elses_is_not_taken_over(workspace, tmp_path):
     with pytest.raises(WorkspaceError, match="not a workspace"):
         sempath.load(workspace, write(tmp_path, "t.csv", TRIPLES + "a,P,b\n"))
     assert theirs.exists()
+
+
+def test_replace_swaps_only_the_file_that_changed(workspace, tmp_path):
+    def read(held, *files, replace=True):
+        inputs, _ = find_inputs(files, None, workspace.folder)
+        return read_sources(workspace, held, inputs, "mine", replace)
+
+    a, b = (write(tmp_path / "in", f"{name}.csv", f"{TRIPLES}{name},P,x\n") for name in "ab")
+    held = read((), a, b).parts
+    old = write(tmp_path, "old.csv", a.read_text())
+    a.write_text(TRIPLES + "a,P,y\n")
+    assert [part.file for part in read(held, a).replaced] == ["a.csv"]
+    with pytest.raises(InputError, match=r"from a\.csv\. "):
+        read(held, a, old, replace=False)
+    a.write_text(b.read_text())
+    assert [part.file for part in read(held, a).parts] == ["b.csv"]
+
+
+def test_a_folders_links_are_followed_once(workspace, tmp_path):
+    linked = write(tmp_path / "elsewhere", "t.csv", TRIPLES + "a,P,b\n")
+    folder = tmp_path / "in"
+    folder.mkdir()
+    for name, target in (("data", linked.parent), ("loop", folder), ("gone", tmp_path / "gone")):
+        (folder / name).symlink_to(target)
+    inputs, skipped = find_inputs([folder], None, workspace.folder)
+    assert ([item.file.name for item in inputs], skipped) == (["t.csv"], [folder / "gone"])

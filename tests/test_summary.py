@@ -32,7 +32,7 @@ def test_salience_counts_rows_against_the_seeds_group(literature):
     [treats] = [pair for pair in summary.salient if pair.predicate == "TREATS"]
     assert treats.kld == pytest.approx(4 / 7 * log2((4 / 7) / (4 / 12)))
     assert treats.mi == pytest.approx(4 / 7 * log2((4 / 7) / (5.5 / 7 * 4 / 7)))
-    assert "every Disorder concept" in summary.notes[0]
+    assert "every Disorder concept" in summary.notes[1]
 
 
 def test_depth_direction_and_generic_concepts(literature):
@@ -87,11 +87,11 @@ def test_no_score_leaks_from_a_dead_end(literature):
 
 def test_the_budget_and_the_idf_cut_are_reported(demo):
     bounded = sempath.summarize(demo, "bladder cancer", depth=6, budget=50)
-    assert "--budget left" in bounded.notes[1]
+    assert "--budget left" in bounded.notes[2]
     assert bounded == sempath.summarize(demo, "bladder cancer", depth=6, budget=50)
     # Bladder cancer has more than e^-4 of the demo's edges, and less than e^-3.
     assert "bladder cancer" in [row.name for row in sempath.summarize(demo, "FGFR3", top=0)]
     cut = sempath.summarize(demo, "FGFR3", min_idf=4, top=0)
     assert "bladder cancer" in cut.excluded
     assert not any("bladder cancer" in row.path for row in cut)
-    assert "too general" in cut.notes[2]
+    assert "too general" in cut.notes[3]

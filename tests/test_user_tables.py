@@ -75,3 +75,55 @@ def test_ids_that_differ_only_in_case_are_reported(tables_of, tmp_path):
 def test_two_columns_with_one_heading_are_refused(tables_of, tmp_path):
     with pytest.raises(InputError, match='line 1: two columns are headed "object"'):
         tables_of(write(tmp_path, "t.csv", "subject,predicate,object,Object\na,P,b,c\n"))
+
+
+def test_two_stray_quotes_do_not_join_the_rows_between_them(tables_of, tmp_path):
+    rows = 'subject,predicate,object,sentence\na,P,b,"He said\nb,P,c,\nc,P,d,5"\n'
+    rows += 'd,P,e,"Real prose\nhas one, two, three, four commas."\n'
+    graph = tables_of(write(tmp_path, "t.csv", rows))
+    assert [s for s, _, _ in graph.edges] == ["b", "c", "d"]
+    assert [tally.first_line for tally in graph.parts[0].rejected] == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "triple", "expected"),
+    [
+        ("subject_name,predicate,object_name,source\na,P,b,DB", ("a", "P", "b"), {}),
+        ("drug,relation,target,source\na,P,b,DB", ("a", "P", "b"), {}),
+        ("source,relation,target\na,P,b", ("a", "P", "b"), {}),
+        ("subject,subject_id,predicate,object\nAlpha,a,P,b", ("a", "P", "b"), {}),
+        ("subject_cui,predicate,object\n7,P,7", ("NCBIGene:7", "P", "7"), {}),
+        ("subject,predicate,object,negated\na,P,b,TRUE", ("a", "NEG_P", "b"), {}),
+        ("subject,predicate,object,negated\na,NEG_P,b,yes", ("a", "NEG_P", "b"), {}),
+        ("subject,predicate,object,support\na,P,b,40", ("a", "P", "b"), {"support": 40}),
+        (
+            "subject,predicate,object,pmids,support\na,P,b,2;PMID:1|3;,3",
+            ("a", "P", "b"),
+            {"pmids": [1, 2, 3], "support": 3, "mentions": 3},
+        ),
+    ],
+)
+def test_what_headings_mean(tables_of, tmp_path, text, triple, expected):
+    edges = tables_of(write(tmp_path, "t.csv", text)).edges
+    assert list(edges) == [triple]
+    assert edges[triple].items() >= expected.items()
+
+
+def test_edges_with_no_predicate_are_not_taken_for_concepts(tables_of, tmp_path):
+    with pytest.raises(InputError, match="no column is the predicate"):
+        tables_of(write(tmp_path, "t.csv", "id,source,target,type\n1,a,b,TREATS\n"))
+
+
+def test_both_tables_read_a_piped_id_alike(tables_of, tmp_path):
+    triples = write(tmp_path, "t.csv", "subject,predicate,object\nC9000003|901,P,b\n")
+    concepts = write(tmp_path, "c.csv", "id,name\nC9000003|901,GAM1 gene|GAM1\n")
+    nodes = tables_of(triples, concepts).nodes
+    assert set(nodes) == {"C9000003", "b"}
+    assert (nodes["C9000003"]["name"], nodes["C9000003"]["synonyms"]) == ("GAM1 gene", ["GAM1"])
+
+
+def test_predicates_settle_types_of_several_groups(tables_of, tmp_path):
+    types = 'name,types\nflu,dsyn\nG1,gngm\nXDS,"aapp,bacs,dsyn,enzy,gngm"\nG2,"dsyn,fndg,gngm"\n'
+    claims = "subject,predicate,object,count\nG1,CAUSES,flu,9\nG2,CAUSES,XDS,9\n"
+    nodes = tables_of(write(tmp_path, "c.csv", types), write(tmp_path, "t.csv", claims)).nodes
+    assert (nodes["XDS"][":LABEL"], nodes["G2"][":LABEL"]) == ("Concept;Disorder", "Concept;Gene")

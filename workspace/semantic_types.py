@@ -66,7 +66,7 @@ _UMLS = {
 _WORDS = {
     "Disorder": ["disease"],
     "Chemical": ["compound", "drug"],
-    "Gene": ["protein"],
+    "Gene": ["protein", "gene/protein"],
     "Anatomy": ["cellular component"],
     "Physiology": ["biological process", "pathway", "process"],
     "Phenotype": ["side effect", "symptom"],
@@ -87,16 +87,18 @@ for _group, _entries in _UMLS.items():
         _GROUP_OF_TYPE[_short] = _GROUP_OF_TYPE[_name.lower()] = _group
         _ABBREVIATIONS |= dict.fromkeys([_short, f"t{_number:0>3}", _name.lower()], _short)
 
+# Some names hold commas, so those are matched whole before a list is split.
+_LIST_MEMBER = re.compile(
+    "".join(f"[ \\['\"]*{re.escape(name)}|" for name in _ABBREVIATIONS if "," in name) + "[^,;|]+",
+    re.IGNORECASE,
+)
+
 
 @cache
 def parse_types(text: str) -> tuple[str, ...]:
     """Split a list of types, abbreviating UMLS names and TUIs. Other types stay as given."""
-    types: list[str] = []
-    for item in re.split(r"[|;]", text):
-        members = [item] if item.strip().lower() in _ABBREVIATIONS else item.split(",")
-        stripped = [member.strip(" []'\"") for member in members]
-        types += [_ABBREVIATIONS.get(member.lower(), member) for member in stripped if member]
-    return tuple(dict.fromkeys(types))
+    members = (match[0].strip(" []'\"") for match in _LIST_MEMBER.finditer(text))
+    return tuple(dict.fromkeys(_ABBREVIATIONS.get(m.lower()) or m for m in members if m))
 
 
 def group_named(text: str) -> str | None:
@@ -104,7 +106,19 @@ def group_named(text: str) -> str | None:
 
 
 def group_of_type(semantic_type: str) -> str:
-    return _GROUP_OF_TYPE.get(semantic_type.lower().replace("_", " "), NO_GROUP)
+    return _GROUP_OF_TYPE.get(
+        semantic_type.lower().removeprefix("biolink:").replace("_", " "), NO_GROUP
+    )
+
+
+@cache
+def groups_among(types: tuple[str, ...]) -> list[str]:
+    """Each group that a concept with these types could be in. Molecules give one between them."""
+    by_group: dict[str, list[str]] = {}
+    for semantic_type in types:
+        group = group_of_type(semantic_type)
+        by_group.setdefault("Chemical" if group == "Gene" else group, []).append(semantic_type)
+    return [group_of(members, types) for group, members in by_group.items() if group != NO_GROUP]
 
 
 def group_of(leading: Collection[str], declared: Collection[str]) -> str:

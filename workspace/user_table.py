@@ -15,12 +15,18 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
 # For each column, the headings that mean it, best first.
 Headings = Mapping[str, tuple[str, ...]]
 
-PAIR_HEADINGS: Headings = {
-    "subject": ("subject", "subject id", "subject cui", "head", "head id", "source id", "source"),
-    "object": ("object", "object id", "object cui", "tail", "tail id", "target id", "target"),
-    "subject_name": ("subject name", "head name", "source name"),
-    "object_name": ("object name", "tail name", "target name"),
+# What tables call their two ends. `source` comes last, as it often names a row's provenance.
+_END_NAMES = [
+    *(("subject", "object"), ("head", "tail"), ("drug", "disease"), ("compound", "disease")),
+    *(("drug", "target"), ("source", "target")),
+]
+_SIDE_HEADINGS = {
+    "": ("{} id", "{} cui", "{}"),
+    "_name": ("{} name", "{}"),
+    "_type": ("{} type", "{} semtype"),
+    "_novelty": ("{} novelty",),
 }
+SIDE_COLUMNS = [side + ending for side in ("subject", "object") for ending in _SIDE_HEADINGS]
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,6 @@ class Row:
     fault: str | None = None
 
 
-def names_a_pair(columns: Collection[str]) -> bool:
-    return all(side in columns or f"{side}_name" in columns for side in ("subject", "object"))
-
-
 def find_header(
     file: InputFile, headings: Headings, suffices: Callable[[Collection[str]], bool]
 ) -> Header | None:
@@ -55,10 +57,31 @@ def find_header(
             cells = tuple(map(_plain_heading, row))
             positions = {}
             for column, choices in headings.items():
-                if found := [choice for choice in choices if choice in cells]:
-                    positions[column] = cells.index(found[0])
+                found = [cells.index(choice) for choice in choices if choice in cells]
+                if found and found[0] not in positions.values():
+                    positions[column] = found[0]
             if suffices(positions):
                 return Header(number, separator, cells, positions)
+    return None
+
+
+def find_pair_header(
+    file: InputFile, others: Headings | None = None, required: Collection[str] = ()
+) -> Header | None:
+    """Find a header with an id or a name for both ends, and the `required` of the `others`."""
+
+    def suffices(found: Collection[str]) -> bool:
+        ends = all(side in found or f"{side}_name" in found for side in ("subject", "object"))
+        return ends and all(column in found for column in required)
+
+    for words in _END_NAMES:
+        headings = {
+            side + ending: tuple(choice.format(word) for choice in choices)
+            for side, word in zip(("subject", "object"), words, strict=True)
+            for ending, choices in _SIDE_HEADINGS.items()
+        }
+        if header := find_header(file, {**headings, **(others or {})}, suffices):
+            return header
     return None
 
 
@@ -72,15 +95,17 @@ def read_rows(file: InputFile, header: Header) -> Iterator[Row]:
     first_heading = header.cells[positions[0]]
     for line, cells in _records(file, header):
         if cells is None:
-            yield Row(line, [], "a quote mark opens a cell and does not close it")
+            yield Row(line, [], "a quoted cell does not end where it should, or is over 1 MB")
             continue
-        if not any(cells):
+        if not any(cells) or cells[0].startswith("```"):
             continue
         if len(cells) < width and line == file.unterminated_line:
             raise file.truncated()
         cells += [""] * (width - len(cells))
         if any(cells[len(header.cells) :]):
-            yield Row(line, cells, "more cells than the header has")
+            yield Row(
+                line, cells, "more cells than the header has (an unquoted separator, or row names?)"
+            )
         elif len(cells[positions[0]]) == len(first_heading) and _repeats(header, cells):
             continue
         else:
@@ -140,5 +165,7 @@ def _records(file: InputFile, header: Header) -> Iterator[tuple[int, list[str] |
 
 
 def _swallowed_row(cell: str, header: Header) -> bool:
-    """Whether two stray quote marks made one cell of several tab-separated rows."""
-    return header.separator == "\t" and cell.partition("\n")[2].count("\t") >= len(header.cells) - 1
+    """Whether two stray quote marks made one cell of several rows."""
+    # In prose, a space follows a comma.
+    later_lines, mark = cell.partition("\n")[2], header.separator
+    return later_lines.count(mark) - later_lines.count(mark + " ") >= len(header.cells) - 1

@@ -52,6 +52,11 @@ class Model:
     patterns: list[Pattern]
     weights: np.ndarray
 
+    @property
+    def groups(self) -> tuple[set[str], set[str]]:
+        subjects, objects = ({group for group, _ in side} for side in self.roles)
+        return subjects, objects
+
     def score(self, counter: PatternCounter, pairs: np.ndarray) -> tuple[np.ndarray, list[str]]:
         """Return each pair's log-odds, and the pattern that adds most to them."""
         log_odds, reasons = [], []

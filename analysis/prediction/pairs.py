@@ -14,16 +14,11 @@ from ...workspace.errors import AmbiguousConcept, InputError, UnknownConcept
 from ...workspace.input_file import InputFile
 from ...workspace.predicates import SYMMETRIC
 from ...workspace.tables import resolve_aliases
-from ...workspace.user_table import PAIR_HEADINGS, Header, find_header, names_a_pair, read_rows
+from ...workspace.user_table import Header, find_pair_header, read_rows
 from ..lookup import resolve
 
 PairsGiven = str | os.PathLike[str] | Iterable[tuple[str, str]]
 
-_HEADINGS = {
-    **PAIR_HEADINGS,
-    "subject": (*PAIR_HEADINGS["subject"], "drug", "compound", "chemical"),
-    "object": (*PAIR_HEADINGS["object"], "disease", "indication", "disorder"),
-}
 _EXAMPLES = 3
 
 
@@ -88,7 +83,7 @@ def given_pairs(
 
 def _read(file: InputFile) -> list[tuple[str, str, str]]:
     """Read a table with subject and object columns, or two columns with no header."""
-    header = find_header(file, _HEADINGS, names_a_pair)
+    header = find_pair_header(file)
     if header is None:
         first = next((line for line in file.head if line.strip()), None)
         if first is None:
@@ -102,6 +97,7 @@ def _read(file: InputFile) -> list[tuple[str, str, str]]:
         cells = dict(zip(header.positions, row.cells, strict=False))
         subject, object_ = (cells.get(s) or cells.get(f"{s}_name") for s in ("subject", "object"))
         if row.fault or not subject or not object_:
-            raise file.error(f"{row.fault or 'the subject or object is missing'}.", row.line)
+            cause = row.fault or "the subject or object is missing"
+            raise file.error(f"{cause}. Give one subject and one object on each line.", row.line)
         rows.append((f"{file.path}, line {row.line}", subject, object_))
     return rows

@@ -35,8 +35,8 @@ def choose_positives(
     elif not len(edges) and not len(curated):
         names = [name for name in snapshot.predicates if not name.startswith(NEGATION)]
         raise InputError(
-            f"The graph has no {relation} edge. Give --positives FILE, or one of these to "
-            f"--relation: {', '.join(names) or 'it has no edges'}."
+            f"The graph has no {relation} edge. Give --positives FILE, or another --relation. "
+            f"Its predicates: {', '.join(names) or 'none'}."
         )
     elif not len(edges) or (not from_graph and len(usable(curated)) >= MIN_POSITIVES):
         offered, origin = curated, f"MRREL's {relation} pairs"

@@ -15,7 +15,7 @@ from ..lookup import resolve
 from ..type_filter import TypeFilter
 from .domain import concepts_in
 from .model import Model
-from .pairs import PairsGiven, given_pairs, stated_pairs
+from .pairs import Pairs, PairsGiven, given_pairs, stated_pairs
 from .patterns import among
 
 
@@ -52,6 +52,8 @@ def predict(
         raise InputError("Give --subject or --object, or else --pairs.")
     if subject is not None and object is not None:
         pairs = [(subject, object)]
+    if pairs is not None and type is not None:
+        raise InputError("--type narrows the candidates for one concept, not the pairs you give.")
     limit = fetch_limit(top)
     with connect(workspace) as graph:
         trained = Model.open(workspace, model or _default_model(workspace))
@@ -63,24 +65,17 @@ def predict(
             )
         positives = _positives(graph, snapshot, trained)
         counter = trained.settings.counter(snapshot, positives)
-        groups = [{group for group, _ in roles} for roles in trained.roles]
         if pairs is not None:
-            given = given_pairs(graph, snapshot, pairs, expected=(groups[0], groups[1]))
+            given = _checked_pairs(graph, snapshot, trained, pairs)
             candidates, notes = given.numbers, notes + given.notes
         else:
             side = int(subject is None)
-            fixed = resolve(graph, (subject, object)[side] or "", expected=groups[side])
-            if fixed.group not in groups[side]:
-                raise InputError(
-                    f"{fixed} is in the group {fixed.group}, and the model learnt {relation} for "
-                    f"{('subjects', 'objects')[side]} in {', '.join(sorted(groups[side]))}. "
-                    "`sempath find` lists other concepts of that name."
-                )
             wanted = TypeFilter.parse(graph.edition, type)
             others = concepts_in(snapshot, trained.roles[1 - side]) & (counter.degree > 0)
             others &= np.array([wanted.admits(*kind) for kind in snapshot.kinds])[snapshot.kind]
-            others[snapshot.numbers[fixed.id]] = False
-            candidates = np.full((others.sum(), 2), snapshot.numbers[fixed.id])
+            fixed = snapshot.numbers[_fitting(graph, trained, (subject, object)[side] or "", side)]
+            others[fixed] = False
+            candidates = np.full((others.sum(), 2), fixed)
             candidates[:, 1 - side] = np.flatnonzero(others)
         held = np.concatenate([positives, stated_pairs(snapshot, family(relation))[0]])
         known = among(candidates, held, either_way=relation in SYMMETRIC)
@@ -91,6 +86,11 @@ def predict(
         notes.append(
             f"{unscored:,} of {len(log_odds):,} pairs have none of the model's patterns, and tie."
         )
+    if pairs is None and unscored == len(log_odds) > 0:
+        raise InputError(
+            f"No candidate has any of the model's patterns with {subject or object}, so there is "
+            "nothing to rank. The graph holds too little about it."
+        )
     ids, names, rows = snapshot.ids, snapshot.names, []
     for rank, at in enumerate(np.argsort(-log_odds, kind="stable")[:limit], start=1):
         (s, o), score = candidates[at], float(log_odds[at])
@@ -100,6 +100,36 @@ def predict(
             )
         )
     return Result(Prediction, rows, top=top, notes=notes)
+
+
+def _fitting(graph: Graph, model: Model, text: str, side: int) -> str:
+    """The id of a concept that the model can take as its subject (side 0) or object."""
+    groups = model.groups[side]
+    concept = resolve(graph, text, expected=groups)
+    if concept.group not in groups:
+        raise InputError(
+            f"{concept} is in the group {concept.group}, and the model learnt "
+            f"{model.settings.relation} for {('subjects', 'objects')[side]} in "
+            f"{', '.join(sorted(groups))}. `sempath find` lists other concepts of that name."
+        )
+    return concept.id
+
+
+def _checked_pairs(graph: Graph, snapshot: Snapshot, model: Model, pairs: PairsGiven) -> Pairs:
+    """Resolve the pairs. Refuse them if most are the wrong way round, and count the misfits."""
+    given = given_pairs(graph, snapshot, pairs, expected=model.groups)
+    groups = np.array([group for group, _ in snapshot.kinds])[snapshot.kind[given.numbers]]
+    subjects, objects = (np.isin(groups, sorted(side)) for side in model.groups)
+    fit, fit_turned = subjects[:, 0] & objects[:, 1], subjects[:, 1] & objects[:, 0]
+    learnt = " and objects in ".join(", ".join(sorted(side)) for side in model.groups)
+    if fit_turned.sum() > fit.sum():
+        raise InputError(f"Swap the subject and the object: the model has subjects in {learnt}.")
+    if not fit.all():
+        given.notes.append(
+            f"{(~fit).sum():,} of the pairs are unlike those that the model learnt from, which "
+            f"have subjects in {learnt}."
+        )
+    return given
 
 
 def _default_model(workspace: Workspace) -> str:

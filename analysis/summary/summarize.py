@@ -11,7 +11,7 @@ from ...workspace.folder import Workspace
 from ...workspace.predicates import SYMMETRIC
 from ...workspace.result import DEFAULT_TOP, Result, fetch_limit
 from ..lookup import Concept, resolve
-from ..routes import describe_routes
+from ..routes import MORE_STEPS, describe_routes
 from ..type_filter import TypeFilter
 from .general_concepts import general_concepts
 from .options import DEFAULT_BUDGET, DEPTHS, METHODS, MIN_IDF
@@ -82,17 +82,14 @@ def summarize(
         routes = describe_routes(
             graph, [node.route for _, node in ranked], negated=negated, directed=directed
         )
-        notes = [_weights_note(concept, method, salient), _search_note(found, depth // 2)]
+        notes = [f"Seed: {concept}.", _weights_note(concept, method, salient)]
+        notes.append(_search_note(found, depth // 2))
         if excluded:
-            names = ", ".join(resolve(graph, id_).name for id_ in excluded[:_NAMED_IN_NOTES])
-            more = f" and {len(excluded) - _NAMED_IN_NOTES} more" * (
-                len(excluded) > _NAMED_IN_NOTES
-            )
-            notes.append(f"Left out as too general (--min-idf {min_idf:g}): {names}{more}.")
+            notes.append(_excluded_note(graph, excluded, min_idf))
+    scores, concepts = [score for score, _ in ranked], [node.concept for _, node in ranked]
     rows = [
         Finding(rank, c.id, c.name, c.types, score, len(route.support), route.text)
-        for rank, ((score, node), route) in enumerate(zip(ranked, routes, strict=True), start=1)
-        for c in [node.concept]
+        for rank, (score, c, route) in enumerate(zip(scores, concepts, routes, strict=True), 1)
     ]
     summary = Summary(Finding, rows, top=top, notes=notes)
     summary.salient, summary.excluded = salient, excluded
@@ -126,7 +123,16 @@ def _weights_note(seed: Concept, method: str, salient: list[SalientPair]) -> str
     return f"{against} show {len(salient)} salient pairs, led by {best}."
 
 
+def _excluded_note(graph: Graph, excluded: list[str], min_idf: float) -> str:
+    names = ", ".join(resolve(graph, id_).name for id_ in excluded[:_NAMED_IN_NOTES])
+    if len(excluded) > _NAMED_IN_NOTES:
+        names += f" and {len(excluded) - _NAMED_IN_NOTES} more"
+    return f"Left out as too general (--min-idf {min_idf:g}): {names}."
+
+
 def _search_note(found: Surroundings, hops: int) -> str:
+    if not found.sources:
+        return f"No edge leads from the seed. {MORE_STEPS}"
     note = f"Searched {len(found.reached) - 1:,} concepts and {len(found.sources):,} arcs."
     if waiting := len(found.waiting(hops)):
         note += f" The --budget left {waiting:,} of the least likely concepts unexpanded."

@@ -72,6 +72,8 @@ def _relations(file: InputFile, out: PartWriter) -> Iterator[Row]:
                 continue
             fields = line.rstrip("\r").split("|")
             kind = fields[5] if len(fields) > 6 else ""
+            if number == file.unterminated_line and len(fields) != _RELATION_FIELDS:
+                raise file.truncated()
             if kind == "text":
                 has_offsets = len(fields) > 8 and fields[6].isdigit() and fields[7].isdigit()
                 words = "|".join(fields[8 if has_offsets else 6 :]).rstrip()
@@ -83,8 +85,6 @@ def _relations(file: InputFile, out: PartWriter) -> Iterator[Row]:
                 sides = _side(fields[_SUBJECT_FIELD:]) + _side(fields[_OBJECT_FIELD:])
                 yield Row(number, [fields[1], *own, predicate, *sides])
             elif len(fields) < _LEFT_OUT_FIELDS.get(kind, len(fields) + 1):
-                if number == file.unterminated_line:
-                    raise file.truncated()
                 yield Row(number, fields, "the wrong number of fields")
 
 

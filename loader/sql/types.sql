@@ -13,7 +13,7 @@ WITH told AS (
 ), marked AS (
     SELECT *, rows = max(rows) OVER (PARTITION BY id) AS leads FROM counted
 )
-SELECT id, list_sort(list(type)) AS types,
+SELECT id, min(origin) AS origin, list_sort(list(type)) AS types,
     list_sort(list(type) FILTER (leads)) AS leading_types,
     coalesce(list_sort(list(type) FILTER (declared)), []) AS declared_types,
     bool_or(type = 'gngm' AND (origin < 2 OR rows > 0)) AS is_gene
