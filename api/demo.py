@@ -1,6 +1,6 @@
 """A tour on a small built-in graph, through the same calls as real data."""
 
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -44,14 +44,16 @@ def demo(workspace: Workspace | None = None) -> Demo:
             f"{workspace.folder} holds your own data, which the demo graph must not mix with. "
             "Run `sempath demo` without --workspace."
         )
-    # Neo4j's start leaves a core idle, and training will need this slow import.
-    threading.Thread(target=import_module, args=["sklearn.linear_model"]).start()
-    load(workspace, GRAPH_FOLDER, name=DEMO_SOURCE, replace=True)
-    genes = summarize(workspace, SUMMARY_SEED, depth=6, type="gene", top=6)
-    chemicals = summarize(workspace, SUMMARY_SEED, depth=6, type="chemical", top=6)
-    model = train(workspace, check=False).name
+    # Python is idle while Neo4j starts and plans its first queries, so it trains meanwhile.
+    with ThreadPoolExecutor(1) as meanwhile:
+        meanwhile.submit(import_module, "sklearn.linear_model")
+        load(workspace, GRAPH_FOLDER, name=DEMO_SOURCE, replace=True)
+        training = meanwhile.submit(train, workspace, check=False)
+        genes = summarize(workspace, SUMMARY_SEED, depth=6, type="gene", top=6)
+        chemicals = summarize(workspace, SUMMARY_SEED, depth=6, type="chemical", top=6)
+        swanson = paths(workspace, *SWANSON_PAIR, top=5)
+    model = training.result().name
     predictions = predict(workspace, object=DISEASE, model=model, top=12)
     [best_new] = predict(workspace, object=DISEASE, model=model, new=True, top=1)
     explanation = paths(workspace, best_new.subject, best_new.object, top=5)
-    swanson = paths(workspace, *SWANSON_PAIR, top=5)
     return Demo(workspace, genes, chemicals, predictions, best_new, explanation, swanson)
