@@ -23,13 +23,19 @@ def main(workspace: sempath.Workspace, limit: int | None) -> None:
     rows = sempath.cypher(workspace, BEST_SUPPORTED, {"limit": limit}) if limit else []
     positives = [(row["s"], row["o"]) for row in rows] or None
     print("| Method | Level | AUROC | Average precision |\n|---|---|---|---|")
+    baseline = ""
     for method, level in FORMS:
-        model, degree = sempath.train(
-            workspace, positives=positives, method=method, level=level, name="benchmark"
-        )
+        try:
+            model, degree = sempath.train(
+                workspace, positives=positives, method=method, level=level, name="benchmark"
+            )
+        except sempath.SempathError as error:
+            print(f"| {method} | {level} | {error} | |")
+            continue
         print(f"| {method} | {level} | {model.auroc:.3f} | {model.average_precision:.3f} |")
-    print(f"| degree alone | | {degree.auroc:.3f} | {degree.average_precision:.3f} |")
-    (workspace.models / "benchmark.parquet").unlink()
+        baseline = f"| degree alone | | {degree.auroc:.3f} | {degree.average_precision:.3f} |"
+    print(baseline)
+    (workspace.models / "benchmark.parquet").unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

@@ -31,24 +31,19 @@ class Graph:
     @contextmanager
     def stream(self, name: str, /, **parameters: Any) -> Iterator["Result"]:
         query = named_query(name)
-        with self.execute(query.text, query.defaults | parameters, whole=True) as records:
+        with self.execute(query.text, query.defaults | parameters) as records:
             yield records
 
     @contextmanager
-    def execute(
-        self, text: Any, parameters: Mapping[str, Any], *, whole: bool = False
-    ) -> Iterator["Result"]:
-        """Run any Cypher, read-only. Ctrl-C ends it on the server too.
-
-        If the `whole` result is wanted, the server sends on while Python reads.
-        """
+    def execute(self, text: Any, parameters: Mapping[str, Any]) -> Iterator["Result"]:
+        """Run any Cypher, read-only. Ctrl-C ends it on the server too."""
         from neo4j import READ_ACCESS, Query
         from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
         tag = new_id()
         try:
             with self._driver.session(
-                database=DATABASE, default_access_mode=READ_ACCESS, fetch_size=-1 if whole else 1000
+                database=DATABASE, default_access_mode=READ_ACCESS
             ) as session:
                 try:
                     yield session.run(Query(text, metadata={"sempath": tag}), dict(parameters))
