@@ -10,7 +10,8 @@ from ...graph.snapshot import Snapshot
 from ...workspace.folder import Edition
 from ...workspace.semantic_types import parse_types
 from ...workspace.tables import open_tables
-from .patterns import among, pair_codes
+from .pairs import distinct_pairs
+from .patterns import among
 
 Role = tuple[str, str]  # a group, and one type of a concept in it
 MIN_ROLE_SHARE = 0.01
@@ -114,7 +115,7 @@ def draw_negatives(
             if size and all(len(pools[role]) for role in pair)
         ]
         drawn = np.concatenate([drawn, rng.permutation(np.concatenate([drawn[:0], *fresh]))])
-        drawn = drawn[np.sort(np.unique(pair_codes(drawn), return_index=True)[1])]
+        drawn = distinct_pairs(drawn)
         drawn = drawn[(drawn[:, 0] != drawn[:, 1]) & ~among(drawn, related)]
         if len(drawn) >= count:
             break

@@ -12,10 +12,11 @@ from ...graph.connection import Graph
 from ...graph.snapshot import Snapshot
 from ...workspace.errors import AmbiguousConcept, InputError, UnknownConcept
 from ...workspace.input_file import InputFile
-from ...workspace.predicates import SYMMETRIC
+from ...workspace.predicates import SYMMETRIC, family
 from ...workspace.tables import resolve_aliases
 from ...workspace.user_table import Header, find_pair_header, read_rows
 from ..lookup import resolve
+from .patterns import among
 
 PairsGiven = str | os.PathLike[str] | Iterable[tuple[str, str]]
 
@@ -34,7 +35,17 @@ def stated_pairs(snapshot: Snapshot, predicates: tuple[str, ...]) -> tuple[np.nd
     return pairs, snapshot.support[snapshot.edges[arcs]]
 
 
-def distinct_pairs(pairs: np.ndarray, relation: str) -> np.ndarray:
+def known_pairs(
+    snapshot: Snapshot, relation: str, positives: np.ndarray, test: np.ndarray | None = None
+) -> np.ndarray:
+    """The positives, and the pairs that any source gives the relation, apart from `test`."""
+    stated, _ = stated_pairs(snapshot, family(relation))
+    if test is not None:
+        stated = stated[~among(stated, test)]
+    return np.concatenate([positives, stated])
+
+
+def distinct_pairs(pairs: np.ndarray, relation: str = "") -> np.ndarray:
     """Drop repeats, keeping the order. A symmetric relation's pair is the same either way round."""
     alike = np.sort(pairs, axis=1) if relation in SYMMETRIC else pairs
     return pairs[np.sort(np.unique(alike, axis=0, return_index=True)[1])]
@@ -78,7 +89,7 @@ def given_pairs(
     if not numbers:
         raise InputError(f"{note}." if rows else "No pairs were given.")
     notes = [f"{note}. They are left out."] if left_out else []
-    return Pairs(distinct_pairs(np.array(numbers), ""), notes)
+    return Pairs(distinct_pairs(np.array(numbers)), notes)
 
 
 def _read(file: InputFile) -> list[tuple[str, str, str]]:

@@ -8,14 +8,14 @@ from ...graph.connection import Graph, connect
 from ...graph.snapshot import Snapshot, snapshot_of
 from ...workspace.errors import InputError
 from ...workspace.folder import Workspace
-from ...workspace.predicates import SYMMETRIC, family
+from ...workspace.predicates import SYMMETRIC
 from ...workspace.result import DEFAULT_TOP, Result, fetch_limit
 from ...workspace.tables import resolve_aliases
 from ..lookup import resolve
 from ..type_filter import TypeFilter
 from .domain import concepts_in
 from .model import Model
-from .pairs import Pairs, PairsGiven, given_pairs, stated_pairs
+from .pairs import Pairs, PairsGiven, given_pairs, known_pairs
 from .patterns import among
 
 
@@ -77,7 +77,7 @@ def predict(
             others[fixed] = False
             candidates = np.full((others.sum(), 2), fixed)
             candidates[:, 1 - side] = np.flatnonzero(others)
-        held = np.concatenate([positives, stated_pairs(snapshot, family(relation))[0]])
+        held = known_pairs(snapshot, relation, positives)
         known = among(candidates, held, either_way=relation in SYMMETRIC)
         if new:
             candidates, known = candidates[~known], known[~known]

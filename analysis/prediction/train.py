@@ -15,8 +15,7 @@ from ...workspace.result import Result
 from .domain import draw_negatives, network_type_pairs, role_pairs, usual_roles
 from .model import Model, Settings, default_name, model_file
 from .options import DEFAULT_LEVEL, DEFAULT_METHOD, LEVELS, METHODS
-from .pairs import PairsGiven, stated_pairs
-from .patterns import among
+from .pairs import PairsGiven, known_pairs
 from .positives import choose_positives
 from .vocabulary import Vocabulary, frequent_patterns
 
@@ -106,7 +105,7 @@ def fit(
         shares,
         len(positives),
         eligible=counter.degree > 0,
-        related=_known_pairs(snapshot, settings, positives, test),
+        related=known_pairs(snapshot, settings.relation, positives, test),
         rng=np.random.default_rng(settings.seed),
     )
     if not len(negatives):
@@ -152,7 +151,9 @@ def _score_held_out(
         role_pairs(snapshot, training, allowed),
         TEST_NEGATIVES_PER_POSITIVE * len(test),
         eligible=counter.degree > 0,
-        related=np.concatenate([_known_pairs(snapshot, settings, positives), trained_negatives]),
+        related=np.concatenate(
+            [known_pairs(snapshot, settings.relation, positives), trained_negatives]
+        ),
         rng=rng,
     )
     if not len(negatives):
@@ -160,7 +161,7 @@ def _score_held_out(
     pairs = np.concatenate([test, negatives])
     labels = np.arange(len(pairs)) < len(test)
     # The baseline: how many such pairs each concept is already in; then how many edges it has.
-    known = np.unique(_known_pairs(snapshot, settings, training, test), axis=0)
+    known = np.unique(known_pairs(snapshot, settings.relation, training, test), axis=0)
     popularity = np.bincount(known.ravel(), minlength=len(snapshot.ids))
     degree = (1.0 + counter.degree[pairs]).prod(axis=1)
     baseline = (1.0 + popularity[pairs]).prod(axis=1) + degree / (1 + degree.max())
@@ -174,16 +175,6 @@ def _score_held_out(
         )
         for scorer, scores in (("model", model.score(counter, pairs)[0]), ("degree", baseline))
     ]
-
-
-def _known_pairs(
-    snapshot: Snapshot, settings: Settings, positives: np.ndarray, test: np.ndarray | None = None
-) -> np.ndarray:
-    """The positives, and the pairs that any source gives the relation, apart from `test`."""
-    stated, _ = stated_pairs(snapshot, family(settings.relation))
-    if test is not None:
-        stated = stated[~among(stated, test)]
-    return np.concatenate([positives, stated])
 
 
 def _validate(settings: Settings) -> None:
