@@ -70,11 +70,12 @@ def load(
         before = workspace.manifest()
         changes = read_sources(workspace, before.parts, inputs, name, replace)
         build, notes = _build(workspace, before.build, changes, build_id)
-        if changes.added or build != before.build:
+        after = Manifest(tuple(changes.parts), build)
+        if after != before:
             for part in changes.added:
                 flush_to_disk(workspace.sources / part.folder)
             with workspace.lock("manifest"):
-                Manifest(tuple(changes.parts), build).write(workspace.manifest_file)
+                after.write(workspace.manifest_file)
     rejects = [workspace.sources / p.folder / REJECTED_FILE for p in changes.added if p.rejected]
     return LoadReport(
         added=tuple(changes.added),

@@ -127,3 +127,11 @@ def test_a_folders_links_are_followed_once(workspace, tmp_path):
         (folder / name).symlink_to(target)
     inputs, skipped = find_inputs([folder], None, workspace.folder)
     assert ([item.file.name for item in inputs], skipped) == (["t.csv"], [folder / "gone"])
+
+
+def test_a_replacement_that_only_removes_a_file_is_published(workspace, tmp_path):
+    a, b = (write(tmp_path, f"{name}.csv", sentence(1, 1, name)) for name in "ab")
+    sempath.load(workspace, a, b)
+    a.write_text(b.read_text())
+    sempath.load(workspace, a, replace=True)
+    assert [part.file for part in workspace.manifest().parts] == ["b.csv"]
