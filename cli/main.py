@@ -11,7 +11,14 @@ import typer
 from .. import __version__
 from ..workspace.errors import SempathError
 from ..workspace.progress import say
-from . import analysis_commands, query_commands, workspace_commands
+from . import (
+    analysis_commands,
+    backup_commands,
+    fetch_commands,
+    query_commands,
+    remote_commands,
+    workspace_commands,
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -19,9 +26,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (workspace_commands, query_commands, analysis_commands):
+for commands in (
+    workspace_commands,
+    fetch_commands,
+    backup_commands,
+    query_commands,
+    analysis_commands,
+):
     app.add_typer(commands.app)
-app.add_typer(workspace_commands.db_app, name="db")
+db_app = typer.Typer(help="Run, back up or copy the workspace's graph.", no_args_is_help=True)
+for commands in (workspace_commands, backup_commands, remote_commands):
+    db_app.add_typer(commands.db_app)
+app.add_typer(db_app, name="db")
 
 
 def _print_version(asked: bool) -> None:

@@ -13,7 +13,7 @@ from ..workspace.result import Result
 from .options import Format, Output, show, workspace_of
 
 app = typer.Typer()
-db_app = typer.Typer(help="Start or stop the workspace's Neo4j server.", no_args_is_help=True)
+db_app = typer.Typer()
 
 
 @app.command()
@@ -40,6 +40,10 @@ def load(
     replace: Annotated[
         bool, typer.Option("--replace", help="Swap what that source holds for these files.")
     ] = False,
+    sab: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MSH,MED-RT", help="Read only these UMLS vocabularies."),
+    ] = None,
 ) -> None:
     """Load SemMedDB, SemRep output, UMLS, Hetionet or your own tables.
 
@@ -50,7 +54,9 @@ def load(
     """
     from .. import load
 
-    report = load(workspace_of(context), paths, kind=kind, name=name, replace=replace)
+    report = load(
+        workspace_of(context), paths, kind=kind, name=name, replace=replace, sab=sab or ()
+    )
     for line in load_lines(report):
         say(line)
 

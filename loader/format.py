@@ -22,6 +22,7 @@ class Format:
     standard_name: str | None = None  # a pattern for the file's whole name, less .gz
     source: str | None = None  # where there is none, the file's name serves
     curated: bool = False
+    has_vocabularies: bool = False  # its rows can be chosen with --sab
 
     def is_named(self, file: InputFile) -> bool:
         return bool(self.standard_name and re.fullmatch(self.standard_name, file.name))

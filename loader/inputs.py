@@ -24,6 +24,7 @@ _HINTS = {
 class Input:
     file: InputFile
     format: Format
+    vocabularies: tuple[str, ...] = ()  # the UMLS vocabularies to read, if not all
 
     @property
     def source(self) -> str:

@@ -39,7 +39,8 @@ CREATE MACRO is_piped_id(text) AS regexp_full_match(text, '(C[A-Z]?\d+|\|*\d+)(\
 
 
 class PartWriter:
-    def __init__(self, file: InputFile, folder: Path) -> None:
+    def __init__(self, file: InputFile, folder: Path, vocabularies: tuple[str, ...] = ()) -> None:
+        self.vocabularies = vocabularies
         self.kept = 0
         self.bad_byte_rows = 0
         self.notes: list[str] = []

@@ -1,16 +1,14 @@
 """Decide which parts a workspace holds after a load, and read the new ones."""
 
 import re
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..workspace.errors import InputError
-from ..workspace.folder import Workspace, new_id
+from ..workspace.folder import Workspace
 from ..workspace.manifest import Part
-from ..workspace.progress import progress
 from .inputs import Input
-from .part_writer import PartWriter
+from .part_reader import read_part
 
 
 @dataclass
@@ -52,7 +50,7 @@ def read_sources(
         if twin := _twin(item, changes.parts):
             changes.unchanged.append((item.file.path.name, twin))
         else:
-            changes.added.append(_read(workspace, item, name or item.source, changes.notes))
+            changes.added.append(read_part(workspace, item, name or item.source, changes.notes))
             changes.parts.append(changes.added[-1])
     changes.parts.sort(key=lambda part: (part.source, part.kind, part.content_hash))
     return changes
@@ -77,48 +75,9 @@ def _differ(release: str, other: str) -> bool:
 
 def _twin(item: Input, parts: Sequence[Part]) -> Part | None:
     """The part with this file's content. The file is hashed only if one is of its kind."""
-    alike = (part for part in parts if part.kind == item.format.kind)
-    return next((part for part in alike if part.content_hash == item.file.content_hash()), None)
-
-
-def _read(workspace: Workspace, item: Input, source: str, notes: list[str]) -> Part:
-    file, folder = item.file, workspace.sources / new_id()
-    try:
-        with (
-            progress(f"Reading {file.path.name}", file.path.stat().st_size) as file.on_progress,
-            PartWriter(file, folder) as out,
-        ):
-            item.format.read(file, out)
-            _check_mostly_sound(item, out)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    notes += out.notes
-    return Part(
-        source=source,
-        kind=item.format.kind,
-        file=file.path.name,
-        content_hash=file.content_hash(),
-        release=item.release,
-        curated=item.format.curated,
-        folder=folder.name,
-        tables=tuple(sorted(out.writers)),
-        kept=out.kept,
-        rejected=tuple(out.rejected.values()),
-        left_out=tuple(out.left_out.values()),
-        bad_byte_rows=out.bad_byte_rows,
+    alike = (
+        part
+        for part in parts
+        if (part.kind, part.vocabularies) == (item.format.kind, item.vocabularies)
     )
-
-
-def _check_mostly_sound(item: Input, out: PartWriter) -> None:
-    rejected = sum(tally.rows for tally in out.rejected.values())
-    total = rejected + out.kept + sum(tally.rows for tally in out.left_out.values())
-    if not total:
-        raise item.file.error("the file is empty: it has no rows of data.")
-    if 2 * rejected > total:
-        worst = max(out.rejected.values(), key=lambda tally: tally.rows)
-        raise item.file.error(
-            f"{worst.cause}. {rejected:,} of its {total:,} rows are faulty as {item.format.kind} "
-            "rows, so nothing was loaded.",
-            worst.first_line,
-        )
+    return next((part for part in alike if part.content_hash == item.file.content_hash()), None)

@@ -24,6 +24,7 @@ class InputFile:
         if not path.is_file():
             raise InputError(f"{path} is not an ordinary file.")
         self.path = path
+        self.size = path.stat().st_size  # what `on_progress` adds up to
         self.name = path.name[:-3] if path.suffix.lower() == ".gz" else path.name
         self.on_progress: Callable[[float], None] = lambda _: None
         # Known once the file has been read to its end.
@@ -39,7 +40,7 @@ class InputFile:
 
     @cached_property
     def head_bytes(self) -> bytes:
-        return next(self._chunks(HEAD_BYTES), b"")
+        return next(self.chunks(HEAD_BYTES), b"")
 
     @cached_property
     def head(self) -> list[str]:
@@ -50,7 +51,7 @@ class InputFile:
     def content_hash(self) -> str:
         """SHA-256 of the unpacked content. It costs no reading once `blocks` has run."""
         if self._hash is None:
-            for _ in self._chunks(BLOCK_BYTES):
+            for _ in self.chunks(BLOCK_BYTES):
                 pass
         assert self._hash is not None
         return self._hash
@@ -58,7 +59,7 @@ class InputFile:
     def blocks(self, *, escaped_newlines: bool = False) -> Iterator[tuple[int, bytes]]:
         """Yield runs of whole lines, each with the number of its first line."""
         line, rest = 1, b""
-        for chunk in self._chunks(BLOCK_BYTES):
+        for chunk in self.chunks(BLOCK_BYTES):
             data = rest + chunk
             end = data.rfind(b"\n")
             while escaped_newlines and end > 0 and data[end - 1] == ord("\\"):
@@ -73,7 +74,7 @@ class InputFile:
             self.unterminated_line = None if rest.endswith(b"\r") else line
             yield line, rest
 
-    def _chunks(self, size: int) -> Iterator[bytes]:
+    def chunks(self, size: int) -> Iterator[bytes]:
         digest, position = hashlib.sha256(), 0
         with self.path.open("rb") as raw:
             stream = igzip.open(raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw

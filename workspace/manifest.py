@@ -7,7 +7,7 @@ from pathlib import Path
 from .atomic import replacing
 from .errors import WorkspaceError
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Part:
     rejected: tuple[Tally, ...]  # faulty rows
     left_out: tuple[Tally, ...]  # sound rows that say nothing the graph holds
     bad_byte_rows: int
+    vocabularies: tuple[str, ...] = ()  # the UMLS vocabularies read, if not all
 
 
 @dataclass(frozen=True)
@@ -80,4 +81,5 @@ def _part(stored: dict) -> Part:
     for key in ("rejected", "left_out"):
         stored[key] = tuple(Tally(**tally) for tally in stored[key])
     stored["tables"] = tuple(stored["tables"])
+    stored["vocabularies"] = tuple(stored.get("vocabularies", ()))
     return Part(**stored)

@@ -28,11 +28,16 @@ SCHEMAS = {
     "object_start INTEGER, object_end INTEGER, object_score SMALLINT",
     "sentences": "sentence BIGINT, pmid INTEGER, start INTEGER, text VARCHAR",
     "papers": "pmid INTEGER, year SMALLINT",
+    # A curator's word on a claim. Concepts are as given; `date` is YYYYMMDD, where the row has one.
+    "verdicts": "line BIGINT, subject VARCHAR, predicate VARCHAR, object VARCHAR, pmid INTEGER, "
+    "rejected BOOLEAN, date INTEGER",
     # The Semantic Network. `status` is empty in the inherited closure.
     "network": "subject VARCHAR, predicate VARCHAR, object VARCHAR, status VARCHAR",
     "definitions": "id VARCHAR, name VARCHAR",
 }
-GRAPH_TABLES = frozenset({"concepts", "names", "xrefs", "arguments", "claims", "papers"})
+GRAPH_TABLES = frozenset(
+    {"concepts", "names", "xrefs", "arguments", "claims", "papers", "verdicts"}
+)
 
 
 class Origin(IntEnum):

@@ -1,10 +1,24 @@
 """One module per format. Each lists its `FORMATS`."""
 
-from . import hetionet, semantic_network, semmeddb, semrep, umls, user_concepts, user_triples
+from . import (
+    dictionaries,
+    hetionet,
+    mesh,
+    paper_years,
+    pubtator,
+    semantic_network,
+    semmeddb,
+    semrep,
+    umls,
+    umls_relations,
+    user_concepts,
+    user_triples,
+    verdicts,
+)
 
 # A file is of the first format that recognises it, so the loosest come last.
-FORMATS = {
-    format_.kind: format_
-    for module in (semmeddb, semrep, umls, semantic_network, hetionet, user_triples, user_concepts)
-    for format_ in module.FORMATS
-}
+_MODULES = (
+    *(semmeddb, semrep, umls, umls_relations, semantic_network, hetionet, pubtator),
+    *(dictionaries, mesh, verdicts, user_triples, paper_years, user_concepts),
+)
+FORMATS = {format_.kind: format_ for module in _MODULES for format_ in module.FORMATS}

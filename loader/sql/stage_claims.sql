@@ -13,3 +13,5 @@ FROM claims
 JOIN ends AS s ON s.part = claims.part AND s.key = claims.subject
 JOIN ends AS o ON o.part = claims.part AND o.key = claims.object
 LEFT JOIN years ON years.pmid = claims.pmid
+ANTI JOIN struck ON (struck.subject, struck.predicate, struck.object) = (s.node, claims.predicate, o.node)
+    AND struck.pmid IS NOT DISTINCT FROM claims.pmid

@@ -1,0 +1,5 @@
+"""The command that downloads open data."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,78 @@
+"""Change a workspace's parts: build their graph, and publish it in one rename."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+from filelock import Timeout
+
+from ..graph.server import Server
+from ..graph.store import clear_unused, create_store
+from ..workspace.atomic import flush_to_disk
+from ..workspace.errors import WorkspaceError
+from ..workspace.folder import Workspace, new_id
+from ..workspace.manifest import Build, Manifest
+from ..workspace.progress import say
+from ..workspace.tables import GRAPH_TABLES
+from .merge import merge
+from .sources import Changes
+
+
+@contextmanager
+def changing(workspace: Workspace) -> Iterator[str]:
+    """Be the workspace's only load, and clear up whatever is not published by the end."""
+    workspace.create()
+    lock, build_id = workspace.lock("load"), new_id()
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        say("Waiting for another load of this workspace to end.")
+        lock.acquire()
+    try:
+        clear_unused(workspace)
+        with workspace.lease(build_id):
+            yield build_id
+    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        raise WorkspaceError(f"The load failed, and changed nothing: {error}") from error
+    finally:
+        clear_unused(workspace)
+        lock.release()
+
+
+def publish(
+    workspace: Workspace, changes: Changes, build_id: str
+) -> tuple[Build | None, list[str]]:
+    """Make `changes.parts` the workspace's parts. Call it inside `changing`."""
+    before = workspace.manifest()
+    build, notes = _build(workspace, before.build, changes, build_id)
+    after = Manifest(tuple(changes.parts), build)
+    if after != before:
+        for part in changes.added:
+            flush_to_disk(workspace.sources / part.folder)
+        with workspace.lock("manifest"):
+            after.write(workspace.manifest_file)
+    return build, notes
+
+
+def _build(
+    workspace: Workspace, current: Build | None, changes: Changes, build_id: str
+) -> tuple[Build | None, list[str]]:
+    """Return the build for the changed parts, with its server answering if it is a new one."""
+    touched = any(GRAPH_TABLES & set(part.tables) for part in changes.added + changes.replaced)
+    if current and not Server(workspace, current.id).store.is_dir():
+        current, touched = None, True
+    if not touched:
+        return current, []
+    folder = workspace.builds / build_id
+    merged = merge(workspace.sources, changes.parts, folder)
+    if merged is None:
+        return None, []
+    if current and current.fingerprint == merged.build.fingerprint:
+        return current, merged.notes
+    server = Server(workspace, build_id)
+    create_store(server, merged.nodes, merged.edges)
+    shutil.rmtree(merged.nodes.parent)
+    flush_to_disk(folder)
+    server.start()
+    return merged.build, merged.notes

@@ -1,0 +1,5 @@
+"""Dictionaries of genes and diseases."""
+
+from ..format import Format
+
+FORMATS: list[Format] = []

@@ -1,0 +1,5 @@
+"""MeSH."""
+
+from ..format import Format
+
+FORMATS: list[Format] = []

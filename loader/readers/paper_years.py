@@ -1,0 +1,5 @@
+"""Any table of PMIDs and years."""
+
+from ..format import Format
+
+FORMATS: list[Format] = []
