@@ -48,6 +48,16 @@ class InputFile:
         lines = self.head_bytes.splitlines()[:HEAD_LINES]
         return [line.decode("utf-8-sig", errors="replace") for line in lines]
 
+    @property
+    def stamp(self) -> str:
+        """Changes whenever the content may have. It reads nothing."""
+        status = self.path.stat()
+        return f"{self.path.resolve()}|{status.st_size}|{status.st_mtime_ns}|{status.st_ctime_ns}"
+
+    def assume_hash(self, content_hash: str) -> None:
+        """Take the hash from an earlier reading of a file with this `stamp`."""
+        self._hash = content_hash
+
     def content_hash(self) -> str:
         """SHA-256 of the unpacked content. It costs no reading once `blocks` has run."""
         if self._hash is None:
