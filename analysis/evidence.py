@@ -6,6 +6,7 @@ from ..graph.connection import connect
 from ..workspace.errors import InputError
 from ..workspace.folder import Edition, Workspace
 from ..workspace.predicates import canonical
+from ..workspace.rejections import attach_rejections
 from ..workspace.result import DEFAULT_TOP, Result, fetch_limit
 from ..workspace.tables import argument_keys, numbers_from, open_tables
 from .lookup import Concept, resolve
@@ -22,6 +23,12 @@ JOIN ends AS s ON s.part = claims.part AND s.key = claims.subject
 JOIN ends AS o ON o.part = claims.part AND o.key = claims.object
 WHERE claims.subject IN {keys} AND claims.object IN {keys}
     AND (s.id <> o.id OR $a = $b)
+"""
+_STRIKE = """
+DELETE FROM found USING struck_claims AS struck
+WHERE (struck.subject, struck.predicate, struck.object)
+        = (found.subject, found.predicate, found.object)
+    AND struck.pmid IS NOT DISTINCT FROM found.pmid
 """
 # The commonest statement first, and within it the newest paper.
 _PAGE = """
@@ -90,6 +97,8 @@ def claims_between(
     with open_tables(edition, "aliases", "arguments", "claims", "papers", "sentences") as db:
         matching = _MATCHING_CLAIMS.format(keys=argument_keys(db, a.id, b.id))
         db.execute(matching, {"a": a.id, "b": b.id})
+        attach_rejections(db, edition)
+        [(struck,)] = db.execute(_STRIKE).fetchall()
         stated = db.execute("SELECT DISTINCT predicate FROM found ORDER BY ALL").fetchall()
         if predicate is not None:
             db.execute("DELETE FROM found WHERE predicate <> $1", [canonical(predicate)])
@@ -106,4 +115,6 @@ def claims_between(
         notes.append("No claim joins them. `sempath paths` finds indirect links.")
     elif offset or 0 < top < total:
         notes.append(f"{total:,} claims in all. --offset N skips the first N.")
+    if struck:
+        notes.append(f"Claims between them that a verdict rejects, and so left out: {struck:,}.")
     return Result(Evidence, rows, top=top, notes=notes)

@@ -35,6 +35,7 @@ class Workspace:
         self.sources = self.folder / "sources"
         self.builds = self.folder / "builds"
         self.models = self.folder / "models"
+        self.unloaded = self.folder / "unloaded"
         self.servers = self.folder / "servers"
         self.locks = self.folder / "locks"
 
@@ -64,7 +65,7 @@ class Workspace:
         with self.lock("manifest"):
             if self.manifest_file.exists():
                 return
-            for folder in (self.sources, self.builds, self.models, self.servers):
+            for folder in (self.sources, self.builds, self.models, self.unloaded, self.servers):
                 if folder.exists():
                     raise WorkspaceError(
                         f"{self.folder} is not a workspace, yet holds a folder that sempath would "
@@ -83,6 +84,17 @@ class Workspace:
             with self.lock("manifest"):
                 stack.enter_context(self._hold(build_id))
             yield
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for drafts. After a kill, it is cleared away as an unused build is."""
+        folder = self.builds / new_id()
+        with self.lease(folder.name):
+            folder.mkdir(parents=True)
+            try:
+                yield folder
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
     def pin(self) -> Iterator["Edition"]:

@@ -11,8 +11,10 @@ import numpy as np
 from ...graph.connection import Graph
 from ...graph.snapshot import Snapshot
 from ...workspace.errors import AmbiguousConcept, InputError, UnknownConcept
+from ...workspace.folder import Edition
 from ...workspace.input_file import InputFile
 from ...workspace.predicates import SYMMETRIC, family
+from ...workspace.rejections import rejected_edges
 from ...workspace.tables import resolve_aliases
 from ...workspace.user_table import Header, find_pair_header, read_rows
 from ..lookup import resolve
@@ -43,6 +45,25 @@ def known_pairs(
     if test is not None:
         stated = stated[~among(stated, test)]
     return np.concatenate([positives, stated])
+
+
+def are_rejected(
+    edition: Edition, snapshot: Snapshot, relation: str, pairs: np.ndarray
+) -> np.ndarray:
+    """Mark the pairs that verdicts deny the relation.
+
+    Its edge was rejected as a whole, or verdicts took the last edge that stated it in any wording.
+    """
+    predicates, either_way = family(relation), relation in SYMMETRIC
+    edges = rejected_edges(edition, predicates)
+    if not edges:
+        return np.zeros(len(pairs), bool)
+    gone = np.array([(snapshot.numbers[s], snapshot.numbers[o]) for s, _, o, _ in edges])
+    denied = np.array(
+        [outright and name in (relation, predicates[0]) for _, name, _, outright in edges]
+    )
+    denied |= ~among(gone, stated_pairs(snapshot, predicates)[0], either_way=either_way)
+    return among(pairs, gone[denied], either_way=either_way)
 
 
 def distinct_pairs(pairs: np.ndarray, relation: str = "") -> np.ndarray:

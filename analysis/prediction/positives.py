@@ -6,7 +6,7 @@ from ...graph.connection import Graph
 from ...graph.snapshot import Snapshot
 from ...workspace.errors import InputError
 from ...workspace.predicates import NEGATION, family
-from .pairs import Pairs, PairsGiven, distinct_pairs, given_pairs, stated_pairs
+from .pairs import Pairs, PairsGiven, are_rejected, distinct_pairs, given_pairs, stated_pairs
 from .patterns import PatternCounter
 
 MIN_POSITIVES = 10
@@ -22,8 +22,11 @@ def choose_positives(
     edges, support = stated_pairs(snapshot, (stated,))
     curated, _ = stated_pairs(snapshot, tuple(twins))
 
-    def usable(pairs: np.ndarray) -> np.ndarray:
+    def unrejected(pairs: np.ndarray) -> np.ndarray:
         pairs = distinct_pairs(pairs, relation)
+        return pairs[~are_rejected(graph.edition, snapshot, relation, pairs)]
+
+    def usable(pairs: np.ndarray) -> np.ndarray:
         return pairs[connected[pairs].all(axis=1) & (pairs[:, 0] != pairs[:, 1])]
 
     notes = []
@@ -38,7 +41,7 @@ def choose_positives(
             f"The graph has no {relation} edge. Give --positives FILE, or another --relation. "
             f"Its predicates: {', '.join(names) or 'none'}."
         )
-    elif not len(edges) or (not from_graph and len(usable(curated)) >= MIN_POSITIVES):
+    elif not len(edges) or (not from_graph and len(usable(unrejected(curated))) >= MIN_POSITIVES):
         offered, origin = curated, f"MRREL's {relation} pairs"
     else:
         # Equal supports fall in a fixed order that has nothing to do with the ids.
@@ -49,8 +52,11 @@ def choose_positives(
             origin = f"the best supported of the graph's {len(offered):,} {stated} edges"
             offered = offered[:MAX_GRAPH_POSITIVES]
 
-    positives = usable(offered)
-    if lost := len(distinct_pairs(offered, relation)) - len(positives):
+    standing = unrejected(offered)
+    if rejected := len(distinct_pairs(offered, relation)) - len(standing):
+        notes.append(f"Pairs that a verdict rejects, and so left out: {rejected:,}.")
+    positives = usable(standing)
+    if lost := len(standing) - len(positives):
         notes.append(f"{lost:,} pairs are left out: no path could join their concepts.")
     if len(positives) < MIN_POSITIVES:
         shortage = f"Training needs {MIN_POSITIVES} positives, and {origin} give {len(positives)}."

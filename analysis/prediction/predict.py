@@ -15,7 +15,7 @@ from ..lookup import resolve
 from ..type_filter import TypeFilter
 from .domain import concepts_in
 from .model import Model
-from .pairs import Pairs, PairsGiven, given_pairs, known_pairs
+from .pairs import Pairs, PairsGiven, are_rejected, given_pairs, known_pairs
 from .patterns import among
 
 
@@ -46,6 +46,7 @@ def predict(
 
     A pair's own edges of the relation never reach its score. `known` marks the pairs that the graph
     or the training set holds, and `new` leaves those out. `type` narrows the candidates.
+    A pair that a verdict rejects is never listed.
     The score is the classifier's log-odds: above 0, a pair is more like the positives than not.
     """
     if (pairs is None) == (subject is None and object is None):
@@ -77,6 +78,10 @@ def predict(
             others[fixed] = False
             candidates = np.full((others.sum(), 2), fixed)
             candidates[:, 1 - side] = np.flatnonzero(others)
+        rejected = are_rejected(graph.edition, snapshot, relation, candidates)
+        if rejected.any():
+            notes.append(f"Pairs that a verdict rejects, and so left out: {rejected.sum():,}.")
+            candidates = candidates[~rejected]
         held = known_pairs(snapshot, relation, positives)
         known = among(candidates, held, either_way=relation in SYMMETRIC)
         if new:
