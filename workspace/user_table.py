@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from .input_file import InputFile
+from .workbooks import SHEET_SEPARATOR
 
 SEPARATORS = "\t,;|"
 MAX_CELL_CHARACTERS = 1 << 20
@@ -52,7 +53,7 @@ def find_header(
 ) -> Header | None:
     """Find the first line whose known headings `suffices` accepts."""
     for number, line in enumerate(file.head, start=1):
-        for separator in SEPARATORS:
+        for separator in SHEET_SEPARATOR if file.sheet else SEPARATORS:
             row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             cells = tuple(map(_plain_heading, row))
             positions = {}
@@ -133,6 +134,10 @@ def _lines(file: InputFile) -> Iterator[str]:
 
 def _records(file: InputFile, header: Header) -> Iterator[tuple[int, list[str] | None]]:
     """Split records. One with broken quoting costs its first line alone, never those after it."""
+    if file.sheet:
+        rows = enumerate(file.sheet.rows[header.line :], start=header.line + 1)
+        yield from ((number, list(cells)) for number, cells in rows)
+        return
     lines = _lines(file)
     for _ in range(header.line):
         next(lines)
