@@ -18,6 +18,8 @@ SCHEMAS = {
     "concepts": "id VARCHAR, types VARCHAR, generic BOOLEAN, origin TINYINT",
     "names": "id VARCHAR, name VARCHAR, rank TINYINT, rows BIGINT",
     "xrefs": "id VARCHAR, xref VARCHAR",
+    # An id that its vocabulary has withdrawn. Unless it was `merged`, a successor is only related.
+    "retired": "id VARCHAR, successor VARCHAR, merged BOOLEAN",
     # Each distinct way in which claims name a concept. `902|903` is one key with two ids.
     "arguments": "key INTEGER, given VARCHAR, id VARCHAR, type VARCHAR, rows BIGINT",
     # `subject` and `object` are keys of arguments. A paper's year is in papers.
@@ -36,7 +38,7 @@ SCHEMAS = {
     "definitions": "id VARCHAR, name VARCHAR",
 }
 GRAPH_TABLES = frozenset(
-    {"concepts", "names", "xrefs", "arguments", "claims", "papers", "verdicts"}
+    {"concepts", "names", "xrefs", "retired", "arguments", "claims", "papers", "verdicts"}
 )
 
 
@@ -46,11 +48,16 @@ class Origin(IntEnum):
     UMLS = 0
     TABLE = 1
     MENTION = 2  # does not make a concept by itself
+    DICTIONARY = 3  # nor does this
 
 
 class NameRank(IntEnum):
-    """The lowest gives a concept's name; the other English names are its synonyms."""
+    """What kind of name a row gives. Workspaces store these numbers, so they never change.
 
+    Those below SYNONYM are some source's first choice. loader/sql/labels.sql picks the one on show.
+    """
+
+    HEADING = -1  # of a dictionary, or of one UMLS vocabulary
     UMLS = 0
     TABLE = 1
     MENTION = 2

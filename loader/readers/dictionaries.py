@@ -1,5 +1,5 @@
 """Dictionaries of genes and diseases."""
 
-from ..format import Format
+from . import disease_ontology, genes
 
-FORMATS: list[Format] = []
+FORMATS = [*genes.FORMATS, *disease_ontology.FORMATS]

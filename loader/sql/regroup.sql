@@ -1,6 +1,9 @@
 -- A table may list types of several groups for one concept, as SemMedDB exports do (AIDS is dsyn,
 -- gngm, virs...). Of those groups, take the one whose undoubted members use predicates most like it.
--- Needs `traits`, and `options`: each doubtful concept's groups.
+-- Needs `traits`, and `doubtful_kinds`: the groups that each kind could be in.
+CREATE TABLE options AS
+SELECT id, doubtful_kinds.label FROM described JOIN doubtful_kinds USING (kind);
+
 CREATE TABLE roles AS
 WITH sides AS (
     SELECT part, subject AS key, predicate || '>' AS role, "count" FROM claims
@@ -26,4 +29,4 @@ WITH usual AS (
 SELECT id, arg_max(label, (score, label)) AS label FROM scored
 WHERE id IN (SELECT id FROM scored JOIN traits USING (id, label)) GROUP BY id;
 
-UPDATE traits SET label = likeliest.label FROM likeliest WHERE traits.id = likeliest.id;
+UPDATE described SET label = likeliest.label FROM likeliest WHERE described.id = likeliest.id;
