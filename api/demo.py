@@ -1,7 +1,7 @@
 """A tour on a small built-in graph, through the same calls as real data."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
@@ -10,9 +10,11 @@ from ..analysis.paths import paths
 from ..analysis.prediction.predict import Prediction, predict
 from ..analysis.prediction.train import train
 from ..analysis.summary.summarize import Summary, summarize
+from ..graph.remote import URI_VARIABLE, LocalWorkspace, is_remote_set
 from ..loader.load import load
 from ..workspace.errors import WorkspaceError
 from ..workspace.folder import DEMO_SOURCE, DEMO_WORKSPACE, Workspace
+from ..workspace.progress import say
 from ..workspace.result import Result
 
 GRAPH_FOLDER = Path(__file__).with_name("demo_graph")
@@ -36,6 +38,7 @@ def demo(workspace: Workspace | None = None) -> Demo:
     """Load the model-written demo graph, then summarise, train, predict and list paths.
 
     It goes into a workspace of its own, or into `workspace` if that holds nothing else.
+    It runs on that workspace's own server, even if SEMPATH_NEO4J_URI names another.
     """
     if workspace is None:
         workspace = Workspace(DEMO_WORKSPACE)
@@ -44,6 +47,12 @@ def demo(workspace: Workspace | None = None) -> Demo:
             f"{workspace.folder} holds your own data, which the demo graph must not mix with. "
             "Run `sempath demo` without --workspace."
         )
+    if is_remote_set():
+        say(f"The demo runs on a server of its own. Unset {URI_VARIABLE} to explore it further.")
+    return replace(_tour(LocalWorkspace(workspace.folder)), workspace=workspace)
+
+
+def _tour(workspace: Workspace) -> Demo:
     # Python is idle while Neo4j starts and plans its first queries, so it trains meanwhile.
     with ThreadPoolExecutor(1) as meanwhile:
         meanwhile.submit(import_module, "sklearn.linear_model")

@@ -1,84 +1,79 @@
-"""The connection through which every query runs."""
+"""The connection through which every analysis runs, always in read transactions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
 
-from ..cypher import named_query
-from ..workspace.errors import QueryError, ServerError
-from ..workspace.folder import Edition, Workspace, new_id
+from ..workspace.errors import ServerError
+from ..workspace.folder import Edition, Workspace
+from .database import Database, Wording
+from .holding import holding_of
+from .remote import Remote
 from .server import DATABASE, Server
 from .store import clear_unused
 
-if TYPE_CHECKING:
-    from neo4j import Driver, Result
 
-
-class Graph:
+@dataclass(kw_only=True)
+class Graph(Database):
     """One build's graph, and through `edition` the tables behind it."""
 
-    def __init__(self, edition: Edition, server: Server, driver: "Driver") -> None:
-        self.edition = edition
-        self._server = server
-        self._driver = driver
+    edition: Edition
+    remote: Remote | None = None  # None on the workspace's own server
 
-    def run(self, name: str, /, **parameters: Any) -> list[dict[str, Any]]:
-        """Run a query of cypher/ and return its rows."""
-        with self.stream(name, **parameters) as records:
-            columns = records.keys()
-            return [dict(zip(columns, record, strict=True)) for record in records]
-
-    @contextmanager
-    def stream(self, name: str, /, **parameters: Any) -> Iterator["Result"]:
-        query = named_query(name)
-        with self.execute(query.text, query.defaults | parameters) as records:
-            yield records
-
-    @contextmanager
-    def execute(self, text: Any, parameters: Mapping[str, Any]) -> Iterator["Result"]:
-        """Run any Cypher, read-only. Ctrl-C ends it on the server too."""
-        from neo4j import READ_ACCESS, Query
-        from neo4j.exceptions import AuthError, DriverError, Neo4jError
-
-        tag = new_id()
-        try:
-            with self._driver.session(
-                database=DATABASE, default_access_mode=READ_ACCESS
-            ) as session:
-                try:
-                    yield session.run(Query(text, metadata={"sempath": tag}), dict(parameters))
-                except KeyboardInterrupt:
-                    self.run("terminate_query", tag=tag)
-                    raise
-        except AuthError as error:
-            raise ServerError(
-                "Neo4j's password was changed. `sempath db stop` resets it at the next start."
-            ) from error
-        except Neo4jError as error:
-            raise QueryError(_explain(error.code or "", error.message or str(error))) from error
-        except (OverflowError, UnicodeEncodeError) as error:
-            raise QueryError(f"Neo4j cannot take this query or parameter: {error}.") from error
-        except DriverError as error:
-            raise ServerError(
-                "Neo4j stopped during the query; it may have run out of memory. The next command "
-                f"starts it again. Its log is {self._server.home / 'console.log'}."
-            ) from error
+    def confirm_build(self) -> None:
+        """Fail unless the server holds this build, whole. The workspace's own always does."""
+        if self.remote and (fault := holding_of(self).fault(self.edition.build)):
+            raise ServerError(self.remote.advice(fault, self.edition.workspace))
 
 
 @contextmanager
 def connect(workspace: Workspace) -> Iterator[Graph]:
-    """Pin the published build and reach its server, starting that if need be."""
+    """Pin the published build, and reach it on the server of SEMPATH_NEO4J_URI, else on its own."""
+    remote = Remote.chosen_for(workspace)
+    with (
+        pinned(workspace) as edition,
+        remote_graph(edition, remote) if remote else local_graph(edition) as graph,
+    ):
+        yield graph
+
+
+@contextmanager
+def pinned(workspace: Workspace) -> Iterator[Edition]:
+    """Hold the published build, and clear it away afterwards if a load has replaced it."""
     with workspace.pin() as edition:
-        server = Server(workspace, edition.build.id)
-        with server.driver(server.start()) as driver:
-            yield Graph(edition, server, driver)
+        yield edition
     if workspace.manifest() != edition.manifest:
         clear_unused(workspace)
 
 
-def _explain(code: str, message: str) -> str:
-    if code.endswith(
-        ("AccessMode", "ForbiddenOnReadOnlyDatabase", "WriteOnReadOnlyAccessDatabase")
-    ):
-        return "The graph is read-only. To add edges, put them in a table and `sempath load` it."
-    return f"Neo4j: {message}"
+@contextmanager
+def local_graph(edition: Edition) -> Iterator[Graph]:
+    """Reach the workspace's own server, starting that if need be."""
+    server = Server(edition.workspace, edition.build.id)
+    wording = Wording(
+        login_refused=(
+            "Neo4j's password was changed. `sempath db stop` resets it at the next start."
+        ),
+        connection_lost=(
+            "Neo4j stopped during the query; it may have run out of memory. The next command "
+            f"starts it again. Its log is {server.home / 'console.log'}."
+        ),
+    )
+    with server.driver(server.start()) as driver:
+        yield Graph(driver, DATABASE, wording, edition=edition)
+
+
+@contextmanager
+def remote_graph(edition: Edition, remote: Remote) -> Iterator[Graph]:
+    """Reach the build's copy. No lease holds there, so it is checked again before any answer."""
+    with remote.reach() as copy:
+        graph = Graph(copy.driver, copy.name, copy.wording, edition=edition, remote=remote)
+        graph.confirm_build()
+        try:
+            yield graph
+        except ServerError:
+            raise
+        except Exception:
+            graph.confirm_build()  # a graph swapped meanwhile is the real cause
+            raise
+        graph.confirm_build()

@@ -64,12 +64,17 @@ _ARRAYS = tuple(field.name for field in fields(Snapshot) if field.name not in _L
 
 
 def snapshot_of(graph: Graph) -> Snapshot:
-    """Open the build's snapshot, pulling it at first use."""
-    folder = graph.edition.build_folder / "snapshot"
+    """Open the build's snapshot, pulling it at first use.
+
+    A copy on another server can be edited, so its snapshot never stands in for the workspace's own.
+    """
+    folder = graph.edition.build_folder / ("remote-snapshot" if graph.remote else "snapshot")
     if not folder.exists():
         with graph.edition.workspace.lock("snapshot"):
             if not folder.exists():
-                _save(_pull(graph), folder)
+                pulled = _pull(graph)
+                graph.confirm_build()
+                _save(pulled, folder)
     lists: dict[str, Any] = json.loads((folder / "lists.json").read_bytes())
     lists["kinds"] = [(group, tuple(types)) for group, types in lists["kinds"]]
     arrays: dict[str, Any] = {
@@ -93,15 +98,13 @@ def _pull(graph: Graph) -> Snapshot:
     with graph.stream("snapshot_concepts") as records:
         concepts = sorted(map(tuple, records), key=lambda concept: concept[1])
     nodes, ids, names, types, groups, generic = zip(*concepts, strict=True)
-    number_of_node = np.zeros(max(nodes) + 1, np.int32)
-    number_of_node[list(nodes)] = np.arange(len(nodes))
     own_kinds = list(zip(groups, map(tuple, types), strict=True))
     kinds = {kind: number for number, kind in enumerate(sorted(set(own_kinds)))}
 
-    columns, seen = _pull_edges(graph)
+    columns, seen = _pull_edges(graph, {node: number for number, node in enumerate(nodes)})
     predicates = sorted(seen)
     step = 2 * np.array([predicates.index(name) for name in seen], np.int16)[columns["predicate"]]
-    subjects, objects = number_of_node[columns["subject"]], number_of_node[columns["object"]]
+    subjects, objects = columns["subject"], columns["object"]
     edges = np.flatnonzero(subjects != objects).astype(np.int32)
     starts = np.concatenate([subjects[edges], objects[edges]])
     ends = np.concatenate([objects[edges], subjects[edges]])
@@ -126,8 +129,11 @@ def _pull(graph: Graph) -> Snapshot:
     )
 
 
-def _pull_edges(graph: Graph) -> tuple[dict[str, np.ndarray], list[str]]:
-    """Return the edges' columns, and the predicates in the order in which they were numbered."""
+def _pull_edges(graph: Graph, numbers: dict[int, int]) -> tuple[dict[str, np.ndarray], list[str]]:
+    """Return the edges' columns, and the predicates in the order in which they were numbered.
+
+    `numbers` maps the server's own node ids, which may be of any size and order, to the concepts'.
+    """
     codes = {"subject": "i", "object": "i", "predicate": "h", "support": "q", "curated": "b"}
     codes |= {"first_year": "h", "dated": "i", "years": "h"}
     columns = {name: array(code) for name, code in codes.items()}
@@ -137,8 +143,8 @@ def _pull_edges(graph: Graph) -> tuple[dict[str, np.ndarray], list[str]]:
         graph.stream("snapshot_edges") as records,
     ):
         for subject, predicates, objects, supports, curated, first_years, years in records:
-            columns["subject"].extend([subject] * len(objects))
-            columns["object"].extend(objects)
+            columns["subject"].extend([numbers[subject]] * len(objects))
+            columns["object"].extend(map(numbers.__getitem__, objects))
             columns["predicate"].extend(map(seen.__getitem__, predicates))
             columns["support"].extend(supports)
             columns["curated"].extend(curated)

@@ -3,10 +3,22 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..workspace.errors import SempathError
 from ..workspace.folder import Workspace
 from ..workspace.manifest import Build, Part
+from .connection import connect
 from .db import Login
+from .remote import Remote
 from .server import Server
+
+
+@dataclass(frozen=True)
+class RemoteStatus:
+    """The server of SEMPATH_NEO4J_URI, and what keeps it from answering, if anything does."""
+
+    remote: Remote
+    problem: str | None = None
+    has_gds: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -16,6 +28,7 @@ class Status:
     build: Build | None
     models: tuple[str, ...]
     server: Login | None
+    remote: RemoteStatus | None = None
 
 
 def status(workspace: Workspace) -> Status:
@@ -23,4 +36,16 @@ def status(workspace: Workspace) -> Status:
     manifest = workspace.manifest()
     running = manifest.build and Server(workspace, manifest.build.id).running()
     login = Login.at(workspace, running.ports) if running else None
-    return Status(workspace.folder, manifest.parts, manifest.build, workspace.model_names(), login)
+    models, remote = workspace.model_names(), _remote_status(workspace)
+    return Status(workspace.folder, manifest.parts, manifest.build, models, login, remote)
+
+
+def _remote_status(workspace: Workspace) -> RemoteStatus | None:
+    remote = Remote.chosen_for(workspace)
+    if remote is None:
+        return None
+    try:
+        with connect(workspace) as graph:
+            return RemoteStatus(remote, has_gds=graph.has_gds())
+    except SempathError as error:
+        return RemoteStatus(remote, problem=str(error))

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from ..graph.remote import URI_VARIABLE, is_remote_set
 from ..workspace.manifest import Build, Part
 
 if TYPE_CHECKING:
-    from ..graph.db import Login
-    from ..graph.status import Status
+    from ..graph.db import Login, RemoteLogin
+    from ..graph.push import Pushed
+    from ..graph.status import RemoteStatus, Status
     from ..loader.load import LoadReport
+
+_NO_GDS = "It lacks the Graph Data Science plugin (GDS), which `summarize` needs."
 
 
 def load_lines(report: "LoadReport") -> Iterator[str]:
@@ -31,6 +35,8 @@ def load_lines(report: "LoadReport") -> Iterator[str]:
     for path in report.rejected_files:
         yield f"Rejected rows are listed in {path}"
     yield from report.notes
+    if report.rebuilt and is_remote_set():
+        yield f"The server of {URI_VARIABLE} gets this graph with `sempath db push --replace`."
     yield _graph_line(report.build) + " (unchanged)" * (bool(report.build) and not report.rebuilt)
     yield f"{report.kept:,} rows kept, {report.rejected:,} rejected."
 
@@ -43,11 +49,15 @@ def status_lines(status: "Status") -> Iterator[str]:
     )
     yield from (f"  {_part_line(part)}" for part in status.parts)
     yield f"Models: {', '.join(status.models) or 'none'}"
-    yield f"Server: running at {status.server.bolt_uri}" if status.server else "Server: stopped"
+    own = f"running at {status.server.bolt_uri}" if status.server else "stopped"
+    if status.remote:
+        yield f"Server: {status.remote.remote}, from {URI_VARIABLE}"
+        yield f"  {_remote_line(status.remote)}"
+    yield f"{'Local server' if status.remote else 'Server'}: {own}"
 
 
 def status_record(status: "Status") -> dict[str, Any]:
-    server = status.server
+    server, remote = status.server, status.remote
     return {
         "workspace": str(status.workspace),
         "concepts": status.build.concepts if status.build else 0,
@@ -60,14 +70,40 @@ def status_record(status: "Status") -> dict[str, Any]:
         "running": server is not None,
         "bolt_uri": server and server.bolt_uri,
         "browser_url": server and server.browser_url,
+        "remote_uri": remote and remote.remote.uri,
+        "remote_problem": remote and remote.problem,
+        "remote_gds": remote and remote.has_gds,
     }
 
 
-def login_lines(login: "Login") -> Iterator[str]:
+def login_lines(login: "Login | RemoteLogin") -> Iterator[str]:
     yield f"Browser:   {login.browser_url}"
     yield f"Bolt:      {login.bolt_uri}"
     yield f"Username:  {login.user}"
-    yield f"Password:  shown by `cat {shlex.quote(str(login.password_file))}`"
+    file = getattr(login, "password_file", None)
+    yield "Password:  " + (
+        f"shown by `cat {shlex.quote(str(file))}`" if file else "that server's own"
+    )
+
+
+def push_lines(pushed: "Pushed") -> Iterator[str]:
+    build, remote = pushed.build, pushed.remote
+    sent = f"{pushed.concepts:,} concepts and {pushed.edges:,} edges in {pushed.seconds:,.0f} s"
+    if (pushed.concepts, pushed.edges) == (build.concepts, build.edges):
+        yield f"Copied {sent}."
+    elif pushed.concepts or pushed.edges:
+        yield f"Resumed an unfinished copy, and sent the remaining {sent}."
+    else:
+        yield "Nothing was left to copy."
+    yield f"Neo4j at {remote} holds the graph: {build.concepts:,} concepts, {build.edges:,} edges."
+    if not pushed.has_gds:
+        yield _NO_GDS
+    if not is_remote_set():
+        yield f"To run analyses there, set {URI_VARIABLE}={remote.uri}"
+
+
+def _remote_line(status: "RemoteStatus") -> str:
+    return status.problem or "It holds this graph." + f" {_NO_GDS}" * (not status.has_gds)
 
 
 def _part_line(part: Part) -> str:

@@ -1,0 +1,4 @@
+// The settings that tell where the server offers Browser.
+SHOW SETTINGS 'server.http.enabled', 'server.http.advertised_address',
+  'server.https.enabled', 'server.https.advertised_address'
+YIELD name, value

@@ -1,0 +1,3 @@
+// The index whose name tells which build was pushed here: its fingerprint, concepts and edges.
+SHOW INDEXES YIELD name WHERE name STARTS WITH 'sempath_build_'
+RETURN name

@@ -1,0 +1,3 @@
+// For a push: remove its node.
+MATCH (p:SempathPush)
+DELETE p

@@ -1,0 +1,4 @@
+// For a push: lock its node until the transaction ends, then tell whose it is.
+MERGE (p:SempathPush {key: 0})
+SET p.touched = datetime()
+RETURN p.owner AS owner

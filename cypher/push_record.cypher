@@ -1,0 +1,3 @@
+// For a push: note $record on its node.
+MATCH (p:SempathPush)
+SET p += $record

@@ -1,0 +1,2 @@
+// For a push: drop the mark $name of an earlier build.
+DROP INDEX $name
