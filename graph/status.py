@@ -6,8 +6,8 @@ from pathlib import Path
 from ..workspace.errors import SempathError
 from ..workspace.folder import Workspace
 from ..workspace.manifest import Build, Part
-from .connection import connect
 from .db import Login
+from .holding import holding_of
 from .remote import Remote
 from .server import Server
 
@@ -36,16 +36,18 @@ def status(workspace: Workspace) -> Status:
     manifest = workspace.manifest()
     running = manifest.build and Server(workspace, manifest.build.id).running()
     login = Login.at(workspace, running.ports) if running else None
-    models, remote = workspace.model_names(), _remote_status(workspace)
+    models, remote = workspace.model_names(), _remote_status(workspace, manifest.build)
     return Status(workspace.folder, manifest.parts, manifest.build, models, login, remote)
 
 
-def _remote_status(workspace: Workspace) -> RemoteStatus | None:
+def _remote_status(workspace: Workspace, build: Build | None) -> RemoteStatus | None:
     remote = Remote.chosen_for(workspace)
     if remote is None:
         return None
     try:
-        with connect(workspace) as graph:
-            return RemoteStatus(remote, has_gds=graph.has_gds())
+        with remote.reach() as database:
+            fault = holding_of(database).fault(build) if build else None
+            problem = remote.advice(fault, workspace) if fault else None
+            return RemoteStatus(remote, problem, database.has_gds())
     except SempathError as error:
         return RemoteStatus(remote, problem=str(error))

@@ -11,7 +11,7 @@ from ..workspace.manifest import Build, Part
 if TYPE_CHECKING:
     from ..graph.db import Login, RemoteLogin
     from ..graph.push import Pushed
-    from ..graph.status import RemoteStatus, Status
+    from ..graph.status import Status
     from ..loader.load import LoadReport
 
 _NO_GDS = "It lacks the Graph Data Science plugin (GDS), which `summarize` needs."
@@ -52,7 +52,10 @@ def status_lines(status: "Status") -> Iterator[str]:
     own = f"running at {status.server.bolt_uri}" if status.server else "stopped"
     if status.remote:
         yield f"Server: {status.remote.remote}, from {URI_VARIABLE}"
-        yield f"  {_remote_line(status.remote)}"
+        ready = "It holds this graph." if status.build else "It answers."
+        yield f"  {status.remote.problem or ready}"
+        if status.remote.has_gds is False:
+            yield f"  {_NO_GDS}"
     yield f"{'Local server' if status.remote else 'Server'}: {own}"
 
 
@@ -100,10 +103,6 @@ def push_lines(pushed: "Pushed") -> Iterator[str]:
         yield _NO_GDS
     if not is_remote_set():
         yield f"To run analyses there, set {URI_VARIABLE}={remote.uri}"
-
-
-def _remote_line(status: "RemoteStatus") -> str:
-    return status.problem or "It holds this graph." + f" {_NO_GDS}" * (not status.has_gds)
 
 
 def _part_line(part: Part) -> str:

@@ -66,6 +66,7 @@ def other_server(home, *, gds=True, browser=False, options=("-XX:TieredStopAtLev
     (home / "neo4j.conf").write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
     command = [
         *(JAVA, "-Xmx1g", "-XX:+UseSerialGC", f"-XX:SharedArchiveFile={archive}", *options),
+        *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
         *(f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")),
         *("-cp", ":".join(jars), "org.neo4j.server.CommunityEntryPoint"),
         *(f"--home-dir={home}", f"--config-dir={home}"),
