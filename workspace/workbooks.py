@@ -11,6 +11,7 @@ from .errors import InputError
 from .stored_file import StoredFile
 
 SHEET_SEPARATOR = "\t"
+MAX_CELLS = 30_000_000
 _SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -36,18 +37,25 @@ def sheets_of(workbook: StoredFile) -> list[Sheet]:
     """The sheets that hold anything."""
     import python_calamine as calamine
 
-    sheets = []
+    sheets, tells_merges = [], workbook.path.suffix.lower() != ".ods"
     try:
         with workbook.reporting_damage("archive"), workbook.open() as stream:
             book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
         for about in book.sheets_metadata:
             if about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=tells_merges)
             if sheet.start is None:
                 continue
-            rows = [[] for _ in range(sheet.start[0])]
-            rows += map(_row, sheet.to_python(preserve_errors=True))
+            if sheet.height * sheet.width > MAX_CELLS:
+                raise InputError(
+                    f"{workbook.path}, sheet {about.name}: {sheet.height:,} rows by "
+                    f"{sheet.width:,} columns is over {MAX_CELLS:,} cells. Delete any stray cell "
+                    "far from the table, or save it as CSV."
+                )
+            rows = list(map(_row, sheet.iter_rows(preserve_errors=True)))
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges if tells_merges else ():
+                _fill_down(rows[top : bottom + 1], left - sheet.start[1])
             if any(rows):
                 is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
                 sheets.append(_sheet(workbook, about.name, rows, is_hidden))
@@ -55,8 +63,8 @@ def sheets_of(workbook: StoredFile) -> list[Sheet]:
         raise InputError(f"{workbook.path} is encrypted. Save it without a password.") from error
     except calamine.CalamineError as error:
         raise InputError(
-            f"{workbook.path}: this zip or Excel file is truncated, damaged or encrypted "
-            f"({error}). Save or copy it again."
+            f"{workbook.path}: this zip or Excel file is damaged, encrypted or too large "
+            f"({error}). Copy it again, or save it as CSV."
         ) from error
     if not sheets:
         raise InputError(f"{workbook.path}: the file is empty.")
@@ -95,10 +103,18 @@ def _as_text(rows: Iterable[list[str]]) -> str:
 
 
 def _row(values: Iterable[object]) -> list[str]:
-    cells = [_cell(value) for value in values]
+    cells = ["" if value == "" else _cell(value) for value in values]
     while cells and not cells[-1]:
         cells.pop()
     return cells
+
+
+def _fill_down(rows: list[list[str]], column: int) -> None:
+    """Give a merged cell's text, which only its first row holds, to each row that it spans."""
+    if rows and 0 <= column < len(rows[0]):
+        for row in filter(None, rows[1:]):
+            row += [""] * (column + 1 - len(row))
+            row[column] = rows[0][column]
 
 
 def _cell(value: object) -> str:

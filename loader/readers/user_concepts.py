@@ -11,7 +11,7 @@ from ..arguments import take_apart
 from ..batches import table_batches
 from ..format import Format, Rules
 from ..part_writer import PartWriter
-from .user_cells import UNFIT, in_semrep_notation, start_reading
+from .user_cells import UNFIT, in_semrep_notation, spoilt_by_spreadsheet, start_reading
 
 _HEADINGS = {
     "id": ("id", "cui", "concept id", "identifier"),
@@ -27,13 +27,14 @@ _RULES = Rules(
     reject={
         "no id or name": "either(id, name) = ''",
         UNFIT: "is_unfit(id) OR is_unfit(name) OR is_unfit(types)",
+        **spoilt_by_spreadsheet("id", "name", "synonyms"),
         "generic is not true or false": "truth(generic) IS NULL",
     },
     tables={},
 )
 
 
-def _header(file: InputFile) -> Header | None:
+def concept_header(file: InputFile) -> Header | None:
     def suffices(found: Collection[str]) -> bool:
         return len(_HEADINGS.keys() & found) >= 2 and ("id" in found or "name" in found)
 
@@ -42,12 +43,12 @@ def _header(file: InputFile) -> Header | None:
 
 
 def _read(file: InputFile, out: PartWriter) -> None:
-    header = _header(file)
+    header = concept_header(file)
     if header is None:
         raise file.error("no header with id, name and types.")
     start_reading(file, header, out)
     query = f"""
-        SELECT either(id, name), nfc_normalize(name), {in_semrep_notation("id", header)},
+        SELECT either(id, name), nfc_normalize(given(name)), {in_semrep_notation("id", header)},
             known(types), truth(generic), nfc_normalize(coalesce(known(synonyms), ''))
         FROM rows"""
     for batch in table_batches(file, header, _HEADINGS | _OPTIONAL):
@@ -67,4 +68,4 @@ def _read(file: InputFile, out: PartWriter) -> None:
         out.write_rows(tables)
 
 
-FORMATS = [Format("concepts", lambda file: _header(file) is not None, _read)]
+FORMATS = [Format("concepts", lambda file: concept_header(file) is not None, _read)]

@@ -7,7 +7,7 @@ from ..arguments import YES
 from ..batches import table_batches
 from ..format import Format, Rules
 from ..part_writer import PartWriter
-from .user_cells import UNFIT, in_semrep_notation, start_reading
+from .user_cells import UNFIT, in_semrep_notation, spoilt_by_spreadsheet, start_reading
 
 _HEADINGS = {
     "predicate": ("predicate", "relation", "relationship", "relation type", "edge type", "rel"),
@@ -46,6 +46,9 @@ def _rules(header: Header) -> Rules:
             "no predicate": "known(predicate) IS NULL",
             "no object": "either(object, object_name) = ''",
             UNFIT: " OR ".join(f"is_unfit({column})" for column in [*SIDE_COLUMNS, "predicate"]),
+            **spoilt_by_spreadsheet(
+                "subject", "subject_name", "predicate", "object", "object_name"
+            ),
             "the pmid is not one whole number": "list_bool_or("
             f"[paper <> '' AND NOT is_pmid(paper) FOR paper IN {papers}])",
             "the year is not four digits": "NOT is_year(whole(year))",
