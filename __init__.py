@@ -25,6 +25,7 @@ if _TYPE_CHECKING:
     from .graph.db import browser
     from .graph.status import status
     from .graph.user_query import cypher
+    from .loader.fetch import fetch
     from .loader.load import load
     from .workspace.errors import AmbiguousConcept, SempathError, UnknownConcept
     from .workspace.folder import Workspace, open
@@ -40,6 +41,7 @@ _HOMES = {
     "cypher": "graph.user_query",
     "demo": "api.demo",
     "evidence": "analysis.evidence",
+    "fetch": "loader.fetch",
     "find": "analysis.lookup",
     "load": "loader.load",
     "open": "workspace.folder",
@@ -61,6 +63,7 @@ __all__ = [
     "db",
     "demo",
     "evidence",
+    "fetch",
     "find",
     "load",
     "open",
