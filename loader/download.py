@@ -3,9 +3,9 @@
 import json
 import re
 import shutil
-import time
 from collections.abc import Callable
 from pathlib import Path
+from time import sleep
 from typing import Any, TypeVar
 
 import requests
@@ -88,7 +88,7 @@ def _retrying(url: str, attempt: Callable[[], T], done: Callable[[], int]) -> T:
             )
         pause = max(PAUSES[failures], asked)
         say(f"{_shown(url)}: {cause}. Trying again in {pause} s.")
-        time.sleep(pause)
+        sleep(pause)
         failures += 1
 
 
