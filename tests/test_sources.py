@@ -1,12 +1,23 @@
 """Sources, builds, and loads that fail."""
 
+import dataclasses
 import gzip
 import json
 
 import pytest
 import sempath
 from conftest import run_cli
-from samples import ALPHAZOL, BETITIS, PREDICATION, citation, mrsty, predication, sentence, write
+from samples import (
+    ALPHAZOL,
+    BETITIS,
+    PREDICATION,
+    citation,
+    mrconso,
+    mrsty,
+    predication,
+    sentence,
+    write,
+)
 from sempath.graph.connection import connect
 from sempath.loader.inputs import find_inputs
 from sempath.loader.sources import read_sources
@@ -135,3 +146,32 @@ def test_a_replacement_that_only_removes_a_file_is_published(workspace, tmp_path
     a.write_text(b.read_text())
     sempath.load(workspace, a, replace=True)
     assert [part.file for part in workspace.manifest().parts] == ["b.csv"]
+
+
+def test_another_choice_of_vocabularies_is_other_content(workspace, tmp_path):
+    def read(held, *vocabularies, replace=False):
+        [item], _ = find_inputs([file], None, workspace.folder)
+        chosen = dataclasses.replace(item, vocabularies=vocabularies)
+        return read_sources(workspace, held, [chosen], None, replace).parts
+
+    rows = mrconso("C1", "One", atom="MSH|MH|D1") + mrconso("C2", "Two")
+    file = write(tmp_path, "MRCONSO.RRF", rows)
+    held = read((), "MSH")
+    assert read(held, "MSH") == held
+    with pytest.raises(InputError, match=r"MRCONSO.RRF \(read with --sab MSH\)"):
+        read(held)
+    assert [part.vocabularies for part in read(held, replace=True)] == [()]
+
+
+def test_replace_swaps_a_file_for_its_next_years(workspace, tmp_path):
+    def read(held, *names, replace=True):
+        files = [write(tmp_path, name, f"{TRIPLES}{name},P,x\n") for name in names]
+        inputs, _ = find_inputs(files, None, workspace.folder)
+        return read_sources(workspace, held, inputs, "mine", replace).parts
+
+    held = read((), "desc2026.csv", "supp2026.csv")
+    with pytest.raises(InputError, match=r"from desc2026\.csv\. "):
+        read(held, "desc2027.gz", replace=False)
+    assert {part.file for part in read(held, "desc2027.gz")} == {"desc2027.gz", "supp2026.csv"}
+    both = {"desc2027.csv", "supp2027.csv"}
+    assert {part.file for part in read(held, *both)} == both

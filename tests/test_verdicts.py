@@ -1,7 +1,13 @@
 """Curators' verdicts: how they are read, what they match, and which one wins."""
 
+import csv
 import dataclasses
+import gzip
+import os
+from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,12 +25,17 @@ from samples import (
     table,
     write,
 )
+from sempath.analysis.evidence import claims_between
+from sempath.analysis.lookup import Concept
+from sempath.analysis.prediction.pairs import are_rejected, stated_pairs
+from sempath.analysis.prediction.patterns import among
 from sempath.loader.inputs import find_inputs
 from sempath.loader.merge import merge
 from sempath.loader.sources import read_sources
 from sempath.loader.verdicts import UNMATCHED_FILE
 from sempath.workspace.errors import InputError
-from sempath.workspace.folder import Workspace, new_id
+from sempath.workspace.folder import Edition, Workspace, new_id
+from sempath.workspace.manifest import Manifest
 
 HEADER = "subject,predicate,object,pmid,verdict\n"
 CLAIMS = "subject,predicate,object,pmid\na,P,b,1\na,P,b,2\na,P,b,\na,Q,b,1\n"
@@ -57,6 +68,10 @@ class Desk:
             for edge in parquet.read_table(file).to_pylist()
         }
         return {triple: edge["support:long"] for triple, edge in self.edges.items()}
+
+    @property
+    def edition(self):
+        return Edition(self.workspace, Manifest(tuple(self.parts), self.merged.build))
 
     def verdicts(self, content, **options):
         [part] = self.read({f"{new_id()}.csv": content}, **options).added
@@ -240,3 +255,62 @@ def test_verdicts_that_reject_nothing_leave_the_build_as_it_is(desk):
     before = desk.merged.build.fingerprint
     desk.load({"v.csv": HEADER + "a,P,b,,accept\nnobody,P,b,,reject\n"})
     assert desk.merged.build.fingerprint == before
+
+
+def test_evidence_leaves_out_what_is_rejected(desk):
+    desk.load({"t.csv": CLAIMS + "b,P,a,1\n", "v.csv": HEADER + "a,P,b,,no\na,P,b,2,yes\n"})
+    a, b = (Concept(id_, id_, [], "Other", 0) for id_ in "ab")
+    found = claims_between(desk.edition, a, b, predicate=None, top=0, offset=0)
+    kept = {(row.subject, row.predicate, row.pmid) for row in found}
+    assert kept == {("a", "P", 2), ("a", "Q", 1), ("b", "P", 1)}
+    assert found.notes[-1].endswith("left out: 2.")
+
+
+def test_a_pair_that_another_wording_states_is_rejected_only_outright(desk, random_snapshot):
+    curated, _ = stated_pairs(random_snapshot, ("MAY_TREAT",))
+    curated = curated[~among(curated, stated_pairs(random_snapshot, ("TREATS",))[0])][:2]
+    last = len(random_snapshot.ids) - 1
+    pairs = np.array([*curated, (0, last), (last, 0)])
+    rows = [
+        {"subject": s, "predicate": "TREATS", "object": o, "outright": outright}
+        for (s, o), outright in zip(
+            np.array(random_snapshot.ids)[pairs].tolist(), (True, False, False), strict=False
+        )
+    ]
+    desk.load({"t.csv": CLAIMS})
+    assert not are_rejected(desk.edition, random_snapshot, "TREATS", pairs).any()
+    parquet.write_table(pa.Table.from_pylist(rows), desk.build / "rejected_edges.parquet")
+    marks = are_rejected(desk.edition, random_snapshot, "TREATS", pairs)
+    assert marks.tolist() == [True, False, True, False]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif("SEMPATH_TEST_DATA" not in os.environ, reason="SEMPATH_TEST_DATA is not set")
+def test_predications_that_people_judged(desk):
+    file = Path(os.environ["SEMPATH_TEST_DATA"], "semmeddb/substance_interactions.csv.gz")
+    with gzip.open(file, "rt", encoding="utf-8", newline="") as text:
+        rows = list(csv.DictReader(text))
+
+    def claim(subject, predicate, object_, pmid):
+        ends = (subject, object_)
+        return predicate, frozenset(ends) if predicate == "INTERACTS_WITH" else ends, int(pmid)
+
+    # A piped id is the CUI that leads it, or each of its genes.
+    def concepts(text):
+        ids = text.split("|")
+        return ids[:1] if text.startswith("C") else [f"NCBIGene:{id_}" for id_ in ids]
+
+    desk.load({"judged.csv.gz": gzip.decompress(file.read_bytes())})
+    aliases = parquet.read_table(desk.build / "aliases.parquet").to_pydict()
+    ids = dict(zip(aliases["alias"], aliases["id"], strict=True))
+    last_word = {
+        claim(ids[s], row["PREDICATE"], ids[o], row["PMID"]): row["LABEL"]
+        for row in rows
+        for s in concepts(row["SUBJECT_CUI"])
+        for o in concepts(row["OBJECT_CUI"])
+    }
+    desk.load({"judged.csv.gz": gzip.decompress(file.read_bytes())}, kind="verdicts")
+    left = {claim(*key, pmid) for key, edge in desk.edges.items() for pmid in edge["pmids:int[]"]}
+    assert left == {key for key, label in last_word.items() if label == "y"}
+    assert len(left) > 1000
+    assert "match no claim" not in desk.notes

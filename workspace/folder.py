@@ -38,6 +38,7 @@ class Workspace:
         self.unloaded = self.folder / "unloaded"
         self.servers = self.folder / "servers"
         self.locks = self.folder / "locks"
+        self._folders = (self.sources, self.builds, self.models, self.unloaded, self.servers)
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.folder)!r})"
@@ -56,7 +57,12 @@ class Workspace:
         return Manifest.read(self.manifest_file) if self.manifest_file.exists() else Manifest()
 
     def model_names(self) -> tuple[str, ...]:
-        return tuple(sorted(file.stem for file in self.models.glob("*.parquet")))
+        return tuple(sorted(file.stem for file in self.models.glob("[!.]*.parquet")))
+
+    def manages(self, path: Path) -> bool:
+        """Whether sempath writes or clears this resolved path."""
+        own = (self.manifest_file, self.locks, *self._folders)
+        return any(map(path.is_relative_to, own))
 
     def create(self) -> None:
         """Make the folder a workspace, unless that would put someone's files at risk."""
@@ -65,7 +71,7 @@ class Workspace:
         with self.lock("manifest"):
             if self.manifest_file.exists():
                 return
-            for folder in (self.sources, self.builds, self.models, self.unloaded, self.servers):
+            for folder in self._folders:
                 if folder.exists():
                     raise WorkspaceError(
                         f"{self.folder} is not a workspace, yet holds a folder that sempath would "

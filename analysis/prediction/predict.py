@@ -92,9 +92,10 @@ def predict(
             f"{unscored:,} of {len(log_odds):,} pairs have none of the model's patterns, and tie."
         )
     if pairs is None and unscored == len(log_odds) > 0:
+        but = ", but for those that a verdict rejects," * bool(rejected.any())
         raise InputError(
-            f"No candidate has any of the model's patterns with {subject or object}, so there is "
-            "nothing to rank. The graph holds too little about it."
+            f"No candidate{but} has any of the model's patterns with {subject or object}, so "
+            "there is nothing to rank. The graph holds too little about it."
         )
     ids, names, rows = snapshot.ids, snapshot.names, []
     for rank, at in enumerate(np.argsort(-log_odds, kind="stable")[:limit], start=1):
