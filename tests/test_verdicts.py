@@ -3,10 +3,13 @@
 import csv
 import dataclasses
 import gzip
+import io
 import os
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -222,6 +225,27 @@ def test_a_verdict_outlasts_a_merge_a_rename_and_a_namesake(desk):
     later["named.csv"] = "subject,predicate,object\nalphazol,Q,c\n"
     assert set(desk.load(later)) == {("C9000001", "ISA", "C9000002"), ("alphazol", "Q", "c")}
     assert "match no claim" not in desk.notes
+
+
+def test_a_name_pasted_from_a_document(desk):
+    files = {"t.csv": CLAIMS + "Beta's disease,P,b,\n"}
+    assert set(desk.load(files | {"v.csv": HEADER + "beta’s\xa0disease,P,b,,no\n"})) == {APB, AQB}
+
+
+def test_a_verdict_follows_a_retired_cui(desk):
+    claims = "subject,predicate,object\nC9000011,P,b\nC9000012,P,b\nC9000012,Q,b\n"
+    assert len(desk.load({"t.csv": claims, "v.csv": HEADER + "C9000011,P,b,,no\n"})) == 2
+    retired = "C9000011|2010AA|SY|||C9000012|Y|\n"
+    assert desk.load({"MRCUI.RRF": retired}) == {("C9000012", "Q", "b"): 1}
+
+
+def test_a_workbook_of_verdicts(desk):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Subject", "Predicate", "Object", "PMID", "Verdict", "Date"])
+    book.active.append(["a", "P", "b", 2, True, datetime(2024, 5, 2, 9, 30)])
+    book.active.append(["a", "P", "b", None, 0, datetime(2024, 5, 1)])
+    book.save(saved)
+    assert desk.load({"t.csv": CLAIMS, "v.xlsx": saved.getvalue()}) == {APB: 1, AQB: 1}
 
 
 def test_verdicts_that_match_nothing_are_listed_with_the_reason(desk):

@@ -37,7 +37,8 @@ CREATE MACRO listed_papers(cell) AS
     [whole(paper) FOR paper IN regexp_split_to_array(cell, '\s*[|;]\s*|,\s+')];
 CREATE MACRO day_of(cell) AS try_strptime(
     regexp_replace(whole(cell), '[T ]\d\d?:\d\d.*', ''),
-    ['%Y-%m-%d', '%Y/%m/%d', '%Y%m%d', '%d %b %Y', '%d %B %Y', '%d-%b-%Y', '%b %d, %Y', '%B %d, %Y']
+    ['%Y-%m-%d', '%Y/%m/%d', '%Y%m%d', '%d.%m.%Y',
+        '%d %b %Y', '%d %B %Y', '%d-%b-%Y', '%b %d, %Y', '%B %d, %Y']
 );
 """
 _RULES = Rules(

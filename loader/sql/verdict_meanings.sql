@@ -3,7 +3,9 @@
 -- verdict away. Any source's name counts, not only the one on show: a rename loses none either.
 CREATE TABLE verdict_meanings AS
 WITH wanted AS MATERIALIZED (
-    SELECT DISTINCT member, lower(member) AS spelling, aliases.node AS own
+    -- Text pasted from a document has curly apostrophes and no-break spaces.
+    SELECT DISTINCT member, aliases.node AS own,
+        unnest([lower(member), translate(lower(member), chr(8217) || chr(160), ''' ')]) AS spelling
     FROM verdict_members LEFT JOIN aliases ON alias = member
 ), spelled AS (
     SELECT lower(name) AS spelling, id AS alias, if(rank < $synonym, 0, 2) AS tier, name = id AS is_id
