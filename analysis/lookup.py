@@ -1,5 +1,6 @@
 """From what a user types to concepts."""
 
+import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -56,7 +57,7 @@ def resolve(
     """
     text = _cleaned(text)
     ranked = _whole_matches(graph, text)
-    other = GENE_PREFIX + text if text.isdigit() else _straight(text)
+    other = _with_prefix(_straight(text))
     if not ranked and other != text and (ranked := _whole_matches(graph, other)):
         text = other
     if not ranked:
@@ -66,8 +67,9 @@ def resolve(
     best = ranked[0][0]
     tied = [concept for matched, concept in ranked if matched == best]
     if len(tied) > 1 and best == _XREF:
-        merged_into = resolve_aliases(graph.edition, [text]).get(text)
-        tied = [concept for concept in tied if concept.id == merged_into] or tied
+        usual = text.upper().replace(GENE_PREFIX.upper(), GENE_PREFIX)
+        merged_into = resolve_aliases(graph.edition, [text, usual]).values()
+        tied = [concept for concept in tied if concept.id in merged_into] or tied
     tied = [concept for concept in tied if concept.group in expected] or tied
     if len(tied) == 1:
         return tied[0]
@@ -83,6 +85,13 @@ def _cleaned(text: str) -> str:
     if not 0 < len(text.strip()) <= MAX_TEXT_CHARACTERS:
         raise InputError(f"Name a concept in 1 to {MAX_TEXT_CHARACTERS:,} characters.")
     return unicodedata.normalize("NFC", text.strip())
+
+
+def _with_prefix(text: str) -> str:
+    """Read a bare gene number or MeSH id."""
+    if text.isdigit():
+        return GENE_PREFIX + text
+    return f"MESH:{text}" if re.fullmatch(r"[CD]\d{6}(\d{3})?", text, re.IGNORECASE) else text
 
 
 def _straight(text: str) -> str:

@@ -41,7 +41,9 @@ def test_the_schema_in_neo4j(literature):
         ("beta's disease, type 2", B),
         ("Deltosis", DELTOSIS[0]),  # a name beats another concept's synonym
         ("NCBIGene:901", "C9000003"),  # the CUI that it joined, not the protein that lists it
+        ("ncbigene:901", "C9000003"),
         ("901", "C9000003"),
+        ("D900001", A),
         (HOSTILE.upper(), HOSTILE),
     ],
 )
