@@ -43,6 +43,7 @@ def tallies(found):
 
 def test_hgnc(named_by):
     text = hgnc((91, "GAM1", 901), (92, "UNUSED", 902), (93, "BAD", "n/a"), (94, "LOOSE", ""))
+    text = text.replace("GAM1 factor", "GAM1\xa0factor")
     text = text.replace("GAM1a|GAM1b", '"GAM1a|GAM1b"') + "HGNC:95\tOLD\t\tEntry Withdrawn\t\t\t\n"
     graph, part = named_by("genes.txt", text, "NCBIGene:901", "HGNC:94")
     assert summary(graph) == {"NCBIGene:901": ("GAM1", "Gene"), "HGNC:94": ("LOOSE", "Gene")}

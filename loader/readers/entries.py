@@ -18,9 +18,10 @@ def entry_tables(
     tables = {
         "concepts": f"SELECT {id} AS id, {type} AS types, {Origin.DICTIONARY} AS origin FROM rows",
         "names": f"""
-            SELECT {id} AS id, {name} AS name, {NameRank.HEADING} AS rank, 1 AS rows FROM rows
+            SELECT {id} AS id, {_tidy(name)} AS name, {NameRank.HEADING} AS rank, 1 AS rows
+            FROM rows
             UNION ALL
-            SELECT entry, trim(synonym), {NameRank.SYNONYM}, 1
+            SELECT entry, {_tidy("synonym")}, {NameRank.SYNONYM}, 1
             FROM (SELECT {id} AS entry, unnest({synonyms}) AS synonym FROM rows)
             WHERE trim(synonym) NOT IN ('', '-')""",
     }
@@ -28,6 +29,11 @@ def entry_tables(
         listed = f"SELECT {id} AS id, unnest({xrefs}) AS xref FROM rows"
         tables["xrefs"] = f"FROM ({listed}) WHERE xref <> ''"
     return tables
+
+
+def _tidy(name: str) -> str:
+    """SQL for a name as people type it: with composed accents and ordinary spaces."""
+    return f"trim(replace(nfc_normalize({name}), chr(160), ' '))"
 
 
 def members(cell: str) -> str:
