@@ -11,7 +11,7 @@ from ..workspace.errors import InputError
 from ..workspace.folder import Workspace
 from ..workspace.manifest import Build, Part
 from .inputs import Input, find_inputs
-from .part_writer import REJECTED_FILE
+from .ledger import REJECTED_FILE
 from .publish import changing, publish
 from .sources import read_sources
 

@@ -17,7 +17,6 @@ def read_part(workspace: Workspace, item: Input, source: str, notes: list[str]) 
             PartWriter(file, folder, item.vocabularies) as out,
         ):
             item.format.read(file, out)
-            _check_mostly_sound(item, out)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
@@ -37,17 +36,3 @@ def read_part(workspace: Workspace, item: Input, source: str, notes: list[str]) 
         bad_byte_rows=out.bad_byte_rows,
         vocabularies=item.vocabularies,
     )
-
-
-def _check_mostly_sound(item: Input, out: PartWriter) -> None:
-    rejected = sum(tally.rows for tally in out.rejected.values())
-    total = rejected + out.kept + sum(tally.rows for tally in out.left_out.values())
-    if not total:
-        raise item.file.error("the file is empty: it has no rows of data.")
-    if 2 * rejected > total:
-        worst = max(out.rejected.values(), key=lambda tally: tally.rows)
-        raise item.file.error(
-            f"{worst.cause}. {rejected:,} of its {total:,} rows are faulty as {item.format.kind} "
-            "rows, so nothing was loaded.",
-            worst.first_line,
-        )

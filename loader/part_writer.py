@@ -1,25 +1,28 @@
-"""Write one file's rows as the workspace's tables, and account for every row that is not kept."""
+"""Write one file's rows as the workspace's tables."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+from duckdb import DuckDBPyConnection
 from pyarrow import parquet
 
 from ..workspace.input_file import InputFile
-from ..workspace.manifest import Tally
 from ..workspace.predicates import canonical
 from ..workspace.tables import columns_of, database
-from .arguments import ARGUMENT_MACRO, ArgumentIndex
+from .arguments import ARGUMENT_MACRO, CUI, PIPED_ID, ArgumentIndex
 from .batches import Batch
 from .format import Rules
+from .ledger import Ledger
+from .records import Records
 
-REJECTED_FILE = "rejected.txt"
 MAX_PREDICATES = 5_000
+_FEW_VALUES = ("predicate", "type", "types", "year", "count")
+_MOSTLY_ASCENDING = ("claim", "sentence", "pmid")
 
 _ARROW_TYPES = {
     "VARCHAR": pa.string(),
@@ -29,41 +32,52 @@ _ARROW_TYPES = {
     "INTEGER": pa.int32(),
     "BIGINT": pa.int64(),
 }
-_MACROS = r"""
-CREATE MACRO is_pmid(text) AS regexp_full_match(text, '0*[1-9]\d{0,8}');
-CREATE MACRO is_number(text) AS regexp_full_match(text, '\d{1,18}');
+_MACROS = rf"""
+CREATE MACRO is_pmid(text) AS regexp_full_match(text, '0*[1-9]\d{{0,8}}');
+CREATE MACRO is_number(text) AS regexp_full_match(text, '\d{{1,18}}');
 CREATE MACRO is_year(text) AS regexp_full_match(text, '(1[5-9]|20)\d\d');
-CREATE MACRO is_cui(text) AS regexp_full_match(text, 'C[A-Z]?\d+');
-CREATE MACRO is_piped_id(text) AS regexp_full_match(text, '(C[A-Z]?\d+|\|*\d+)(\|\d*)*');
+CREATE MACRO is_cui(text) AS regexp_full_match(text, '{CUI.pattern}');
+CREATE MACRO is_piped_id(text) AS regexp_full_match(text, '{PIPED_ID.pattern}');
 """
 
 
-class PartWriter:
+def is_pmid(numbers: np.ndarray) -> np.ndarray:
+    return (numbers > 0) & (numbers < 10**9)
+
+
+def is_year(numbers: np.ndarray) -> np.ndarray:
+    return (numbers >= 1500) & (numbers < 2100)
+
+
+class PartWriter(Ledger):
+    """A reader gives text with `Rules` in SQL or, for a big file, numbers that it has sifted."""
+
     def __init__(self, file: InputFile, folder: Path, vocabularies: tuple[str, ...] = ()) -> None:
+        super().__init__(file, folder)
         self.vocabularies = vocabularies
-        self.kept = 0
         self.bad_byte_rows = 0
         self.notes: list[str] = []
-        self.rejected: dict[str, Tally] = {}
-        self.left_out: dict[str, Tally] = {}
         self.writers: dict[str, parquet.ParquetWriter] = {}
-        self._file = file
+        self.arguments = ArgumentIndex()
+        self.predicates: dict[str, int] = {}
         self._folder = folder
-        self._arguments = ArgumentIndex()
-        self._predicates: set[str] = set()
-        self._rejects: TextIO | None = None
         self._open = ExitStack()
 
     def __enter__(self) -> Self:
         self._folder.mkdir(parents=True)
-        self.db = self._open.enter_context(database(self._folder))
-        self.db.execute(_MACROS + ARGUMENT_MACRO)
         return self
 
     def __exit__(self, failure: type | None, *_: object) -> None:
         with self._open:
             if failure is None:
-                self.write_rows(self._arguments.tables())
+                self.check_mostly_sound()
+                for tables in self.arguments.tables():
+                    self.write_rows(tables)
+
+    @cached_property
+    def db(self) -> DuckDBPyConnection:
+        db = self._open.enter_context(database(self._folder))
+        return db.execute(_MACROS + ARGUMENT_MACRO)
 
     def add(self, batches: Iterable[Batch], rules: Rules) -> None:
         for batch in batches:
@@ -74,51 +88,70 @@ class PartWriter:
     def select(self, batch: Batch, rules: Rules) -> None:
         """Count a batch's rows, and register the sound ones as `rows`."""
         self.bad_byte_rows += batch.bad_byte_rows
-        faults = [(row.line, row.fault or "", "|".join(row.cells)) for row in batch.misshapen]
         # DuckDB gives each chunk to one thread.
         rows = pa.Table.from_batches(batch.rows.to_batches(1 << 15), batch.rows.schema)
-        blank = " AND ".join(f"\"{name}\" = ''" for name in rows.column_names[1:])
-        causes = [*rules.leave_out, *rules.reject]
-        conditions = [blank, *rules.leave_out.values(), *rules.reject.values()]
-        cases = " ".join(f"WHEN {test} THEN {n}" for n, test in enumerate(conditions, start=1))
+        conditions = {**rules.leave_out, **rules.reject}
+        numbers = {cause: number for number, cause in enumerate(conditions, start=1)}
+        cases = "".join(f"WHEN {test} THEN {numbers[cause]} " for cause, test in conditions.items())
         self.db.register("rows", rows)
-        judged = self.db.sql(f"SELECT CASE {cases} ELSE 0 END FROM rows").to_arrow_table()
-        verdicts = judged.column(0).to_numpy()
-        for verdict in np.unique(verdicts[verdicts > 1]):
-            cause, failed = causes[verdict - 2], rows.filter(verdicts == verdict)
-            if cause in rules.leave_out:
-                _count(self.left_out, cause, failed["line"][0].as_py(), len(failed))
-                continue
-            for line, *cells in map(dict.values, failed.to_pylist()):
-                faults.append((line, cause, "|".join(cells)))
-        for fault in sorted(faults):
-            self._reject(*fault)
-        if verdicts.any():
-            rows = rows.filter(verdicts == 0)
-            self.db.register("rows", rows)
-        self.kept += len(rows)
+        judged = self.db.sql(f"SELECT CASE {cases} WHEN true THEN 0 END FROM rows")
+        verdicts = judged.to_arrow_table().column(0).to_numpy()
+        keep = self.judge(
+            rows["line"].to_numpy(),
+            batch.misshapen,
+            lambda row: "|".join(str(column[row]) for column in batch.rows.columns[1:]),
+            {cause: verdicts == numbers[cause] for cause in rules.reject},
+            {cause: verdicts == numbers[cause] for cause in rules.leave_out},
+        )
+        if not keep.all():
+            self.db.register("rows", rows.filter(keep))
+
+    def sift(
+        self,
+        records: Records,
+        reject: Mapping[str, np.ndarray],
+        leave_out: Mapping[str, np.ndarray] | None = None,
+    ) -> np.ndarray | slice:
+        """Count records, once their fields have been read, and return an index of those kept."""
+        self.bad_byte_rows += int(np.count_nonzero(records.has_bad_bytes))
+        keep = self.judge(records.lines, records.misshapen, records.raw, reject, leave_out or {})
+        return slice(None) if keep.all() else keep
+
+    def predicate(self, stated: str) -> int:
+        """A predicate's number, for `write_claims`."""
+        number = self.predicates.setdefault(canonical(stated), len(self.predicates))
+        if number == MAX_PREDICATES:
+            raise self._file.error(
+                f"more than {MAX_PREDICATES:,} different predicates. Are the columns in order?"
+            )
+        return number
 
     def write(self, table: str, rows: pa.Table) -> None:
         """Append rows, by column name. Columns that they lack are null."""
         if not len(rows):
             return
-        given = dict(zip(rows.column_names, rows.columns, strict=True))
-        if table == "claims":
-            given |= self._encode_claims(rows)
-        schema = pa.schema((name, _ARROW_TYPES[kind]) for name, kind in columns_of(table).items())
-        if table not in self.writers:
-            writer = parquet.ParquetWriter(
-                self._folder / f"{table}.parquet",
-                schema,
-                compression="zstd",
-                use_dictionary=["predicate", "type", "types", "year"],  # pyright: ignore[reportArgumentType]
-            )
-            self.writers[table] = self._open.enter_context(writer)
-        columns = [
-            given[field.name] if field.name in given else pa.nulls(len(rows), field.type)
-            for field in schema
-        ]
-        self.writers[table].write_table(pa.table(columns, names=schema.names).cast(schema))
+        given: dict[str, Any] = dict(zip(rows.column_names, rows.columns, strict=True))
+        if table != "claims":
+            self._append(table, given, len(rows))
+            return
+        stated = rows["predicate"].combine_chunks().dictionary_encode()
+        numbers = np.array([self.predicate(text) for text in stated.dictionary.to_pylist()])
+        given["predicate"] = numbers[stated.indices.to_numpy()]
+        given |= {side: self.arguments.keys(rows[side]) for side in ("subject", "object")}
+        self.write_claims(**given)
+
+    def write_claims(
+        self, subject: np.ndarray, predicate: np.ndarray, object: np.ndarray, **others: Any
+    ) -> None:
+        """Append claims whose arguments and predicates are numbered."""
+        if not len(subject):
+            return
+        counts = np.asarray(others.setdefault("count", np.ones(len(subject), np.int32)), np.int64)
+        self.arguments.count(subject, counts)
+        self.arguments.count(object, counts)
+        names = pa.DictionaryArray.from_arrays(predicate, list(self.predicates), safe=False)
+        given = {"subject": subject, "predicate": names, "object": object, **others}
+        self._append("claims", given, len(subject))
 
     def write_rows(self, tables: Mapping[str, list[tuple]]) -> None:
         """Append rows that have all of their table's columns."""
@@ -127,31 +160,24 @@ class PartWriter:
                 columns = map(pa.array, zip(*rows, strict=True))
                 self.write(table, pa.table(list(columns), names=list(columns_of(table))))
 
-    def _encode_claims(self, claims: pa.Table) -> dict[str, object]:
-        has_counts = "count" in claims.column_names
-        counts = claims["count"].to_numpy() if has_counts else np.ones(len(claims), np.int32)
-        stated = claims["predicate"].combine_chunks().dictionary_encode()
-        predicates = [canonical(predicate) for predicate in stated.dictionary.to_pylist()]
-        self._predicates.update(predicates)
-        if len(self._predicates) > MAX_PREDICATES:
-            raise self._file.error(
-                f"more than {MAX_PREDICATES:,} different predicates. Are the columns in order?"
-            )
-        return {
-            "subject": self._arguments.encode(claims["subject"], counts),
-            "predicate": pa.array(predicates).take(stated.indices),
-            "object": self._arguments.encode(claims["object"], counts),
-            "count": counts,
-        }
-
-    def _reject(self, line: int, cause: str, text: str) -> None:
-        _count(self.rejected, cause, line, 1)
-        if self._rejects is None:
-            rejects = (self._folder / REJECTED_FILE).open("w", encoding="utf-8", errors="replace")
-            self._rejects = self._open.enter_context(rejects)
-        self._rejects.write(f"{self._file.path.name}, line {line}: {cause}: {text!r}\n")
+    def _append(self, table: str, given: Mapping[str, Any], size: int) -> None:
+        types = {name: _ARROW_TYPES[kind] for name, kind in columns_of(table).items()}
+        if table == "claims":
+            types["predicate"] = pa.dictionary(pa.int32(), pa.string())
+        schema = pa.schema(types)
+        if table not in self.writers:
+            writer = _open_writer(self._folder / f"{table}.parquet", schema)
+            self.writers[table] = self._open.enter_context(writer)
+        columns = [given[n] if n in given else pa.nulls(size, kind) for n, kind in types.items()]
+        self.writers[table].write_table(pa.table(columns, names=schema.names).cast(schema))
 
 
-def _count(tallies: dict[str, Tally], cause: str, line: int, rows: int) -> None:
-    tally = tallies.get(cause, Tally(cause, 0, line))
-    tallies[cause] = replace(tally, rows=tally.rows + rows)
+def _open_writer(file: Path, schema: pa.Schema) -> parquet.ParquetWriter:
+    options: dict[str, Any] = {
+        "use_dictionary": [name for name in schema.names if name in _FEW_VALUES],
+        "column_encoding": {
+            n: "DELTA_BINARY_PACKED" for n in schema.names if n in _MOSTLY_ASCENDING
+        },
+        "write_statistics": [field.name for field in schema if pa.types.is_integer(field.type)],
+    }
+    return parquet.ParquetWriter(file, schema, compression="zstd", store_schema=False, **options)

@@ -1,72 +1,39 @@
-"""SemMedDB's CSV tables, as NLM ships them or exported again with a header."""
+"""SemMedDB's tables: NLM's CSV files and MySQL dumps, or exported again with a header."""
 
 import csv
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
 
 from ...workspace.input_file import InputFile
-from ...workspace.tables import Origin
-from ...workspace.user_table import Header, find_header
-from ..arguments import YES
-from ..batches import UNUSED, Batch, Layout, release_batches, table_batches
-from ..format import Format, Rules, has_record
+from ...workspace.user_table import Header, find_header, read_rows
+from ..batches import ROWS_PER_BATCH, UNUSED, Layout, release_records
+from ..dump import dump_records, tables_in_head
+from ..format import Format, has_record
 from ..part_writer import PartWriter
+from ..records import Records
+from ..scanner import records_of
+from .semmeddb_rows import SemMedDBRows
 
 _PREDICATION = (
     "predication_id sentence_id pmid predicate "
     "subject_cui subject_name subject_semtype subject_novelty "
     "object_cui object_name object_semtype object_novelty"
 )
-
-
-def _argument(side: str) -> str:
-    return (
-        f"argument({side}_cui, name := {side}_name, type := {side}_semtype, piped := {YES}, "
-        f"generic := if({side}_novelty = '0', {YES}, '')) AS {side}"
-    )
-
-
-_PMID = {"the PMID is not a number": "NOT is_pmid(pmid)"}
-_PREDICATION_RULES = Rules(
-    reject={
-        "an id is not a CUI or gene number": "NOT (is_piped_id(subject_cui) "
-        "AND is_piped_id(object_cui))",
-        "the predicate is not one": "predicate = 'PREP' "
-        r"OR NOT regexp_full_match(predicate, '[A-Za-z]\w+')",
-        **_PMID,
-    },
-    tables={
-        "claims": f"""
-            SELECT try_cast(predication_id AS BIGINT) AS claim, {_argument("subject")}, predicate,
-                {_argument("object")}, pmid::INTEGER AS pmid,
-                try_cast(sentence_id AS BIGINT) AS sentence
-            FROM rows"""
-    },
+_AUX = (
+    "- predication_id - - - subject_start_index subject_end_index subject_score - - - "
+    "- - - object_start_index object_end_index object_score -"
 )
-_SENTENCE_RULES = Rules(
-    reject={"the sentence id is not a number": "NOT is_number(sentence_id)", **_PMID},
-    tables={
-        "sentences": """
-            SELECT sentence_id::BIGINT AS sentence, pmid::INTEGER AS pmid,
-                try_cast(sent_start_index AS INTEGER) AS start, sentence AS text
-            FROM rows"""
-    },
-)
-_CITATION_RULES = Rules(
-    # The parser reads the null \N as an escaped N.
-    leave_out={"no year": "is_pmid(pmid) AND pyear IN ('', 'N', 'NA', '0')"},
-    reject={**_PMID, "the year is not one": "NOT is_year(pyear)"},
-    tables={"papers": "SELECT pmid::INTEGER AS pmid, pyear::SMALLINT AS year FROM rows"},
-)
-_GENERIC_RULES = Rules(
-    reject={"the CUI is not one": "NOT is_cui(cui)"},
-    tables={"concepts": f"SELECT cui AS id, true AS generic, {Origin.MENTION} AS origin FROM rows"},
-)
+_OPTIONAL = {UNUSED, "sent_start_index"}  # early VER30 has no offsets
+_OLD_TABLES = {"CONCEPT", "CONCEPT_SEMTYPE", "PREDICATION_ARGUMENT", "SENTENCE_PREDICATION"}
+_TOO_OLD = "releases before VER30 have another schema, which sempath does not read."
 
 
 def _first_records(file: InputFile) -> list[list[str]]:
-    return [next(csv.reader([line], escapechar="\\"), []) for line in file.head]
+    return list(csv.reader((line + "\n" for line in file.head), escapechar="\\"))
 
 
 def _predication_columns(file: InputFile) -> str:
@@ -77,8 +44,11 @@ def _predication_columns(file: InputFile) -> str:
 
 def _sentence_columns(file: InputFile) -> str:
     """The text is sixth in VER43's CSV, and last in NLM's table definition."""
-    sixth = [record[5] for record in _first_records(file) if len(record) == 9]
-    text_is_last = 2 * sum(map(str.isdigit, sixth)) >= max(len(sixth), 1)
+    records = _first_records(file)
+    if 2 * sum(len(record) == 5 for record in records) > len(records):
+        return "sentence_id pmid - - sentence"
+    sixth = [record[5] for record in records if len(record) == 9]
+    text_is_last = 2 * sum(map(str.isdigit, sixth)) >= len(sixth)
     return "sentence_id pmid - - sent_start_index " + (
         "- - - sentence" if text_is_last else "sentence - - -"
     )
@@ -89,73 +59,134 @@ class _Table:
     name: str
     record: str  # a pattern for the start of a line
     columns: Callable[[InputFile], str]
-    rules: Rules
+    add: Callable[[SemMedDBRows, Records], None]
     marks: tuple[str, ...] = ()  # unread headings that tell it from a user's table
+
+    def needed(self, file: InputFile) -> set[str]:
+        return set(self.columns(file).split()) - _OPTIONAL
 
     def header(self, file: InputFile) -> Header | None:
         names = [name for name in self.columns(file).split() if name != UNUSED] + list(self.marks)
         headings = {name: (name.replace("_", " "),) for name in names}
-        return find_header(file, headings, lambda found: len(found) == len(headings))
+        needed = set(names) - _OPTIONAL
+        return find_header(file, headings, needed.issubset)
 
     def recognises(self, file: InputFile) -> bool:
+        if dumped := tables_in_head(file):
+            return dumped == [self.name] and not _is_whole_database(file)
         return has_record(self.record)(file) or self.header(file) is not None
 
     def read(self, file: InputFile, out: PartWriter) -> None:
-        out.add(self._batches(file), self.rules)
+        if tables_in_head(file):
+            _read_dump(file, out)
+            return
+        _check_release(file)
+        rows = SemMedDBRows(out)
+        for records in self._csv_records(file):
+            self.add(rows, records)
 
-    def _batches(self, file: InputFile) -> Iterator[Batch]:
+    def _csv_records(self, file: InputFile) -> Iterator[Records]:
         header = self.header(file)
         # MySQL's null shows that backslashes are escapes; other programs double their quotes.
         if header and not re.search(rb",\\N[,\r\n]", file.head_bytes):
-            yield from table_batches(file, header, ())
+            rows = read_rows(file, header)
+            while some := list(islice(rows, ROWS_PER_BATCH)):
+                yield from records_of(file, some, list(header.positions))
             return
-        layout = Layout(self.columns(file), ",", quoted=True)
-        for batch in release_batches(file, layout):
-            below = batch.rows["line"].to_numpy() > (header.line if header else 0)
-            yield batch if below.all() else replace(batch, rows=batch.rows.filter(below))
+        columns = self.columns(file)
+        if header:
+            named = {position: column for column, position in header.positions.items()}
+            columns = " ".join(named.get(at, UNUSED) for at in range(len(header.cells)))
+        for records in release_records(file, Layout(columns, ",", quoted=True)):
+            if header:
+                records.misshapen[:] = [row for row in records.misshapen if row.line > header.line]
+            yield records.take(records.lines > header.line) if header else records
+
+
+def _read_dump(file: InputFile, out: PartWriter) -> None:
+    """Read every table that sempath uses. The others' rows are counted."""
+    _check_release(file)
+    rows, checked = SemMedDBRows(out), set()
+    for name, records in dump_records(file):
+        table = _TABLES.get(name)
+        if name in _OLD_TABLES:
+            raise file.error(_TOO_OLD)
+        if table is None:
+            out.sift(records, {}, {f"in the table {name}": np.ones(len(records), bool)})
+            continue
+        if name not in checked and (missing := table.needed(file) - set(records.fields)):
+            raise file.error(
+                f"{name} has no {', '.join(sorted(missing)).upper()}. Note that {_TOO_OLD}"
+            )
+        checked.add(name)
+        table.add(rows, records)
+
+
+def _check_release(file: InputFile) -> None:
+    if re.search(r"VER[12]\d(?!\d)", file.name) or _OLD_TABLES & set(tables_in_head(file)):
+        raise file.error(_TOO_OLD)
+
+
+def _is_whole_database(file: InputFile) -> bool:
+    dumped = tables_in_head(file)
+    is_semmeddb = not {*_TABLES, *_OLD_TABLES}.isdisjoint(dumped)
+    return is_semmeddb and (len(dumped) > 1 or "WHOLEDB" in file.name.upper())
 
 
 def _fields(*patterns: str) -> str:
     return ",".join(f'"?(?:{pattern})"?' for pattern in patterns)
 
 
-_TABLES = [
-    _Table(
-        "PREDICATION",
-        _fields(r"\d+", r"\d+", r"\d+", r"[A-Za-z_]{3,}", r"C?\d[\d|]*") + ",",
-        _predication_columns,
-        _PREDICATION_RULES,
-    ),
-    _Table(
-        "SENTENCE",
-        _fields(r"\d+", r"\d+", "ti|ab", r"\d+", r"\d+") + ",",
-        _sentence_columns,
-        _SENTENCE_RULES,
-    ),
-    _Table(
-        "CITATIONS",
-        _fields(r"\d+", r"\d{4}-\d{3}[\dXx]", '[^",]*', r"\d{4}-[\d-]+", r"\d{4}") + "$",
-        lambda _: "pmid - - - pyear",
-        _CITATION_RULES,
-        marks=("issn",),
-    ),
-    _Table(
-        "GENERIC_CONCEPT",
-        # Any numbered list of CUIs looks like this table, so only its name or header tells.
-        "(?!)",
-        lambda _: "- cui -",
-        _GENERIC_RULES,
-        marks=("concept_id", "preferred_name"),
-    ),
-]
+_TABLES = {
+    table.name: table
+    for table in (
+        _Table(
+            "PREDICATION",
+            _fields(r"\d+", r"\d+", r"\d+", r"[A-Za-z_]{3,}", r"C?\d[\d|]*") + ",",
+            _predication_columns,
+            SemMedDBRows.predications,
+        ),
+        _Table(
+            "PREDICATION_AUX",
+            _fields(r"\d+", r"\d+", '[^"]*', *[r"\d+"] * 5, r"[A-Z/]+", r"\d+", r"\d+") + ",",
+            lambda _: _AUX,
+            SemMedDBRows.spans,
+            marks=("predication_aux_id",),
+        ),
+        _Table(
+            "SENTENCE",
+            _fields(r"\d+", r"\d+", "ti|ab", r"\d+") + ",",
+            _sentence_columns,
+            SemMedDBRows.sentences,
+        ),
+        _Table(
+            "CITATIONS",
+            _fields(r"\d+", r"\d{4}-\d{3}[\dXx]", '[^",]*', r"\d{4}-[\d-]+", r"\d{4}") + "$",
+            lambda _: "pmid - - - pyear",
+            SemMedDBRows.citations,
+            marks=("issn",),
+        ),
+        _Table(
+            "GENERIC_CONCEPT",
+            # Any numbered list of CUIs looks like this table, so only its name or header tells.
+            "(?!)",
+            lambda _: "- cui -",
+            SemMedDBRows.generic_concepts,
+            marks=("concept_id", "preferred_name"),
+        ),
+    )
+}
 
 FORMATS = [
-    Format(
-        table.name.lower().replace("_", "-"),
-        table.recognises,
-        table.read,
-        standard_name=rf"(.*_)?{table.name}([._]\d+)?\.(?i:csv)",
-        source="semmeddb",
-    )
-    for table in _TABLES
+    Format("semmeddb-dump", _is_whole_database, _read_dump, source="semmeddb"),
+    *(
+        Format(
+            name.lower().replace("_", "-"),
+            table.recognises,
+            table.read,
+            standard_name=rf"(.*_)?{name}([._]\d+)?\.(?i:csv|sql)",
+            source="semmeddb",
+        )
+        for name, table in _TABLES.items()
+    ),
 ]

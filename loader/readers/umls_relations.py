@@ -1,28 +1,22 @@
 """UMLS's MRREL: each fact once, in its active wording."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
-import pyarrow as pa
+import numpy as np
 
 from ...workspace.input_file import InputFile
 from ...workspace.predicates import SYMMETRIC
-from ..batches import Layout, release_batches
-from ..format import Format, Rules, has_record
+from ..arguments import CUI
+from ..batches import Layout, release_records
+from ..format import Format, has_record
 from ..part_writer import PartWriter
+from ..terms import UNSOUND, Terms
 
 _MRREL = Layout("cui1 - - rel cui2 - - rela - - sab - - - suppress - -", "|", False)
-_MRREL_RULES = Rules(
-    leave_out={
-        "siblings and MeSH qualifiers": "rel IN ('SIB', 'AQ', 'QB')",
-        "between names of one concept": "cui1 = cui2",
-        "suppressed": "suppress IN ('O', 'E', 'Y')",
-    },
-    reject={
-        "the CUI is not one": "NOT (is_cui(cui1) AND is_cui(cui2))",
-        "no relation": "rel = '' AND rela = ''",
-    },
-    tables={},
-)
+# A row is kept as one number: its subject, its object, and its kind (a relation in a vocabulary).
+_CONCEPT_BITS, _KIND_BITS = 23, 17
+_ROWS_AT_A_TIME = 1 << 20
 # The relations that are turned round, even if the file lacks their mirror rows.
 _INVERSES = {
     "PAR": "CHD",
@@ -41,37 +35,102 @@ _INVERSES = {
 
 def _read_mrrel(file: InputFile, out: PartWriter) -> None:
     """Read each row as "CUI2 RELA CUI1", and keep each fact once for each vocabulary."""
-    db = out.db
-    db.execute("CREATE TABLE stated (line BIGINT, subject TEXT, name TEXT, object TEXT, sab TEXT)")
-    for batch in release_batches(file, _MRREL):
-        out.select(batch, _MRREL_RULES)
-        db.execute(
-            "INSERT INTO stated SELECT line, cui2, upper(if(rela = '', rel, rela)), cui1, sab "
-            "FROM rows"
+    kinds: dict[tuple[str, str], int] = {}
+    blocks = list(_stated_rows(file, out, kinds))
+    sums = _pair_sums(blocks, [name for name, _ in kinds])
+    mirrors = set(_mirror_relations(sums))
+    symmetric = {name for name, ahead, back in sums if ahead == back or name in SYMMETRIC}
+
+    is_kept = np.array([name not in mirrors for name, _ in kinds], bool)
+    is_turned = np.array([name in _INVERSES for name, _ in kinds], bool)
+    is_symmetric = np.array([name in symmetric for name, _ in kinds], bool)
+    wordings = [(_INVERSES.get(name, name), sab) for name, sab in kinds]
+    active = np.array([kinds.setdefault(wording, len(kinds)) for wording in wordings], np.int64)
+    ranks = out.arguments.ranks()
+    for number, block in enumerate(blocks):
+        subject, object_, kind = _unpack(block[is_kept[_unpack(block)[2]]])
+        turn = is_turned[kind] | (is_symmetric[kind] & (ranks[subject] > ranks[object_]))
+        ends = np.where(turn, object_, subject), np.where(turn, subject, object_)
+        blocks[number] = _pack(*ends, active[kind])
+    facts = np.concatenate([np.zeros(0, np.int64), *blocks])
+    blocks.clear()
+    facts.sort()
+    facts = facts[np.append(True, facts[1:] != facts[:-1])[: len(facts)]]
+
+    predicates = np.array([out.predicate(name) for name, _ in kinds], np.int32)
+    for start in range(0, len(facts), _ROWS_AT_A_TIME):
+        subject, object_, kind = _unpack(facts[start : start + _ROWS_AT_A_TIME])
+        out.write_claims(subject, predicates[kind], object_, claim=start + np.arange(len(kind)))
+
+
+def _stated_rows(
+    file: InputFile, out: PartWriter, kinds: dict[tuple[str, str], int]
+) -> Iterator[np.ndarray]:
+    """Yield the sound rows, packed, and number their relations and vocabularies in `kinds`."""
+    words = {"": 0}
+    concepts = Terms(lambda cui: out.arguments.key(cui) if CUI.fullmatch(cui) else UNSOUND)
+    terms = Terms(lambda word: words.setdefault(word.upper(), len(words)))
+
+    def among(codes: np.ndarray, *choices: str) -> np.ndarray:
+        return np.array([word in choices for word in words])[codes]
+
+    for records in release_records(file, _MRREL):
+        subject, object_ = concepts.read(records, "cui2"), concepts.read(records, "cui1")
+        rel, rela, sab, suppress = (
+            terms.read(records, c) for c in ("rel", "rela", "sab", "suppress")
         )
-    sums = db.execute("""
-        SELECT name, sum(hash(subject || '>' || object)), sum(hash(object || '>' || subject))
-        FROM stated GROUP BY name""").fetchall()
-    mirrors = _mirror_relations(sums)
-    symmetric = [name for name, ahead, back in sums if ahead == back or name in SYMMETRIC]
-    facts = db.sql(
-        """
-        WITH turned AS (
-            SELECT *, $inverses[name] AS inverse,
-                inverse IS NOT NULL OR (name IN $symmetric AND subject > object) AS turn
-            FROM stated WHERE name NOT IN $mirrors
-        )
-        SELECT min(line) AS claim, argument(if(turn, object, subject)) AS subject,
-            coalesce(inverse, name) AS predicate, argument(if(turn, subject, object)) AS object, sab
-        FROM turned GROUP BY ALL""",
-        params={
-            "inverses": {"key": list(_INVERSES), "value": list(_INVERSES.values())},
-            "symmetric": ["", *symmetric],
-            "mirrors": ["", *mirrors],
-        },
-    )
-    for rows in facts.to_arrow_reader(1_000_000):
-        out.write("claims", pa.Table.from_batches([rows]))
+        relation = np.where(rela, rela, rel)
+        leave_out = {
+            "siblings and MeSH qualifiers": among(rel, "SIB", "AQ", "QB"),
+            "between names of one concept": (subject == object_) & (subject != UNSOUND),
+            "suppressed": among(suppress, "O", "E", "Y"),
+        }
+        if out.vocabularies:
+            leave_out["of a vocabulary not chosen"] = ~among(sab, *out.vocabularies)
+        reject = {
+            "the CUI is not one": np.minimum(subject, object_) == UNSOUND,
+            "no relation": relation == 0,
+        }
+        kept = out.sift(records, reject, leave_out)
+        spelled = list(words)
+        pairs = relation[kept].astype(np.int64) << 32 | sab[kept]
+        distinct = np.unique(pairs)
+        numbers = [
+            kinds.setdefault((spelled[pair >> 32], spelled[pair & 0xFFFFFFFF]), len(kinds))
+            for pair in distinct.tolist()
+        ]
+        if 2 * len(kinds) >> _KIND_BITS or len(out.arguments) >> _CONCEPT_BITS:
+            raise file.error(
+                f"more than {1 << _CONCEPT_BITS:,} concepts, or {1 << _KIND_BITS - 1:,} pairs of "
+                "a relation and a vocabulary. Choose vocabularies with --sab."
+            )
+        kind = np.array(numbers, np.int64)[np.searchsorted(distinct, pairs)]
+        yield _pack(subject[kept], object_[kept], kind)
+
+
+def _pack(subject: np.ndarray, object_: np.ndarray, kind: np.ndarray) -> np.ndarray:
+    return (subject.astype(np.int64) << _CONCEPT_BITS | object_) << _KIND_BITS | kind
+
+
+def _unpack(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    pairs = rows >> _KIND_BITS
+    return pairs >> _CONCEPT_BITS, pairs & (1 << _CONCEPT_BITS) - 1, rows & (1 << _KIND_BITS) - 1
+
+
+def _pair_sums(blocks: list[np.ndarray], names: list[str]) -> list[tuple[str, int, int]]:
+    """Each relation, with the sum of its pairs' hashes, and that of its pairs reversed."""
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    relation_of = np.array([numbers[name] for name in names], np.int64)
+    sums = np.zeros((2, len(numbers)), np.int64)
+    for block in blocks:
+        subject, object_, kind = _unpack(block)
+        for total, pairs in zip(
+            sums, (subject << 32 | object_, object_ << 32 | subject), strict=True
+        ):
+            for _ in range(3):
+                pairs = (pairs ^ pairs >> 29) * 0x2545F4914F6CDD1D
+            np.add.at(total, relation_of[kind], pairs)
+    return list(zip(numbers, *sums.tolist(), strict=True))
 
 
 def _mirror_relations(sums: list[tuple[str, int, int]]) -> list[str]:
@@ -100,5 +159,13 @@ def _mirror_relations(sums: list[tuple[str, int, int]]) -> list[str]:
 
 _RECORD = r"C[A-Z]?\d+\|([^|]*\|){3}C[A-Z]?\d+\|([^|]*\|){11}$"
 FORMATS = [
-    Format("mrrel", has_record(_RECORD), _read_mrrel, r"(?i)MRREL\.RRF", "umls", curated=True)
+    Format(
+        "mrrel",
+        has_record(_RECORD),
+        _read_mrrel,
+        r"(?i)MRREL\.RRF",
+        "umls",
+        curated=True,
+        has_vocabularies=True,
+    )
 ]
