@@ -2,8 +2,6 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,22 +11,13 @@ from ..workspace.user_table import Row
 from . import record_kernels as kernels
 from .byte_search import PADDING
 from .records import DUMP, NLM_CSV, Dialect, Records
+from .threads import ahead
 
-T = TypeVar("T")
 _MAX_FAULTS = 1 << 16  # in one block of records
 _CAUSES = {
     kernels.WRONG_WIDTH: "the wrong number of fields",
     kernels.OPEN_QUOTE: "a quoted field does not end",
 }
-
-
-def ahead(items: Iterator[T]) -> Iterator[T]:
-    """Make the next item in another thread while the caller works on this one."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item
 
 
 class Scanner:

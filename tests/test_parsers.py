@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import nlm_row, table, write
-from sempath.loader import merge
+from sempath.loader import shards
 from sempath.loader.batches import Layout, release_batches
 from sempath.workspace import input_file
 from sempath.workspace.input_file import InputFile
@@ -61,7 +61,7 @@ def test_user_table(folder, rows, block, separator):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_sharded_edges_equal_a_plain_grouping(tables_of, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(merge, "CLAIMS_PER_SHARD", 90)
+    monkeypatch.setattr(shards, "CLAIMS_PER_SHARD", 90)
     rng = random.Random(seed)
     year_of = {pmid: rng.choice([None, *range(1990, 1995)]) for pmid in range(1, 30)}
     papers, paperless, rows = defaultdict(set), defaultdict(int), []
