@@ -6,6 +6,8 @@ import os
 import shlex
 import subprocess
 import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -18,6 +20,7 @@ from .runtime import CLASS_LIST, JAR_LIST, ensure_runtime, runtime_folder
 MB = 1 << 20
 # Below this size, Java's start is the whole cost, and its optimising compiler only slows that.
 SMALL_DATA = 16 * MB
+_HOME_MARK = "-Dsempath.home="
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -73,11 +76,18 @@ def launch(
         f"-Xmx{heap // MB}m",
         f"-XX:SharedArchiveFile={archive}",
         "-XX:+ExitOnOutOfMemoryError",
+        f"{_HOME_MARK}{home}",
         *(("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC") if small else ("-XX:+UseParallelGC",)),
         *(f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")),
         *shlex.split(os.environ.get("SEMPATH_JAVA_OPTIONS", "")),
     ]
     return _spawn(home, class_path, [*options, main_class, *arguments])
+
+
+def runs_in(home: Path, command: list[str]) -> bool:
+    """Whether `launch` gave this command line, for `home` or a folder below it."""
+    homes = (Path(word.removeprefix(_HOME_MARK)) for word in command if word.startswith(_HOME_MARK))
+    return any(own.is_relative_to(home) for own in homes)
 
 
 def _spawn(home: Path, class_path: str, arguments: list[str]) -> subprocess.Popen[bytes]:
@@ -107,23 +117,39 @@ def _spawn(home: Path, class_path: str, arguments: list[str]) -> subprocess.Pope
         )
 
 
-def _finish(process: subprocess.Popen[bytes]) -> bool:
+def _finish(process: subprocess.Popen[bytes], meanwhile: Callable[[], None] = lambda: None) -> bool:
     """Wait for a program, ending it on Ctrl-C, and tell whether it succeeded."""
     try:
-        return process.wait() == 0
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                return process.wait(0.5) == 0
+            meanwhile()
     finally:
         process.kill()
         process.wait()
 
 
-def run_admin(home: Path, task: str, arguments: list[str], *, heap: int, small: bool) -> None:
-    """Run neo4j-admin to its end."""
-    if not _finish(launch(home, "org.neo4j.cli.AdminTool", arguments, heap=heap, small=small)):
+def run_admin(
+    home: Path,
+    task: str,
+    arguments: list[str],
+    *,
+    heap: int,
+    small: bool,
+    watch: Callable[[str], None] = lambda _: None,
+) -> None:
+    """Run neo4j-admin to its end, showing `watch` now and then what it has printed."""
+    process = launch(home, "org.neo4j.cli.AdminTool", arguments, heap=heap, small=small)
+    if not _finish(process, lambda: watch(_printed(home))):
         raise failure(home, f"Neo4j could not {task}.")
+
+
+def _printed(home: Path) -> str:
+    return (home / "console.log").read_text(encoding="utf-8", errors="replace")
 
 
 def failure(home: Path, summary: str) -> ServerError:
     """An error that ends with what the program last printed, less its stack frames."""
-    lines = (home / "console.log").read_text(encoding="utf-8", errors="replace").splitlines()
+    lines = _printed(home).splitlines()
     told = [line[:300] for line in lines if line.strip() and not line.startswith("\t")]
     return ServerError("\n  ".join([f"{summary} It said:", *told[-5:]]))

@@ -95,7 +95,12 @@ class Server:
     def stop(self) -> bool:
         """Stop the server, and tell whether it ran."""
         # Found by their command line, since the state file may be lost or stale.
-        processes = list(filter(self._owns, psutil.process_iter()))
+        # The importer of a killed load goes too.
+        processes = [
+            process
+            for process in psutil.process_iter(["cmdline"])
+            if self._owns(process) or java.runs_in(self.home, process.info["cmdline"] or [])
+        ]
         for process in processes:
             _end(process)
         self._state_file.unlink(missing_ok=True)

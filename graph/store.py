@@ -1,18 +1,22 @@
 """Make a build's Neo4j store from Parquet files, and clear away builds that nobody uses."""
 
 import os
+import re
 import shutil
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..cypher import named_query
 from ..workspace.folder import Workspace
 from ..workspace.progress import progress
+from ..workspace.receipts import discard
 from . import java
 from .server import DATABASE, Server
 from .settings import write_settings
 
-SMALL_IMPORT = java.MB // 2
+SMALL_IMPORT = 2 * java.MB
+_STAGE_SHARES = (0.05, 0.6, 0.28, 0.07)  # of the time: nodes, edges, links, counts
 
 
 def create_store(server: Server, nodes: Path, edges: list[Path]) -> None:
@@ -20,7 +24,7 @@ def create_store(server: Server, nodes: Path, edges: list[Path]) -> None:
     java.prepare_runtime()
     server.prepare()
     server.store.mkdir()
-    with progress("Importing into Neo4j"), ThreadPoolExecutor(1) as pool:
+    with ThreadPoolExecutor(1) as pool:
         password_set = pool.submit(server.set_password)
         _import(server, nodes, edges)
         password_set.result()
@@ -56,10 +60,31 @@ def _import(server: Server, nodes: Path, edges: list[Path]) -> None:
         *(f"--relationships={relative(file)}" for file in edges),
     ]
     small = size < SMALL_IMPORT
-    java.run_admin(server.home, "import the graph", arguments, heap=heap, small=small)
+    with progress("Importing into Neo4j", 1) as advance:
+        watch = _ImportWatch(advance)
+        java.run_admin(
+            server.home, "import the graph", arguments, heap=heap, small=small, watch=watch
+        )
     # The importer pads its log of one empty transaction to 256 MB.
     for log in (server.store / "transactions" / DATABASE).glob("neostore.transaction.db.*"):
         os.truncate(log, min(java.MB, log.stat().st_size))
+
+
+class _ImportWatch:
+    """Advance a bar by what the importer prints: each of its four stages, in percent."""
+
+    def __init__(self, advance: Callable[[float], None]) -> None:
+        self._advance = advance
+        self._done = 0.0
+
+    def __call__(self, printed: str) -> None:
+        *earlier, stage = re.split(r"\(\d/4\)", printed)
+        if 0 < len(earlier) <= len(_STAGE_SHARES):
+            percent = int(["0", *re.findall(r"(\d+)%", stage)][-1])
+            *past, current = _STAGE_SHARES[: len(earlier)]
+            done = sum(past) + current * percent / 100
+            self._advance(done - self._done)
+            self._done = done
 
 
 def clear_unused(workspace: Workspace) -> None:
@@ -72,11 +97,11 @@ def clear_unused(workspace: Workspace) -> None:
         for home in _folders(workspace.servers, besides=held):
             Server(workspace, home.name).stop()
             shutil.rmtree(home)
-        unused = _folders(workspace.builds, besides=held)
-        if not leased:
-            unused += _folders(workspace.sources, besides={part.folder for part in manifest.parts})
-        for folder in unused:
+        for folder in _folders(workspace.builds, besides=held):
             shutil.rmtree(folder)
+        if not leased:
+            for folder in _folders(workspace.sources, besides={p.folder for p in manifest.parts}):
+                discard(workspace, folder)
 
 
 def _folders(parent: Path, *, besides: set[str]) -> list[Path]:

@@ -23,6 +23,7 @@ class Format:
     source: str | None = None  # where there is none, the file's name serves
     curated: bool = False
     has_vocabularies: bool = False  # its rows can be chosen with --sab
+    disk_share: float = 0.01  # the room that a load takes at its fullest, per unpacked byte
 
     def is_named(self, file: InputFile) -> bool:
         return bool(self.standard_name and re.fullmatch(self.standard_name, file.name))

@@ -10,8 +10,10 @@ from pathlib import Path
 from ..workspace.errors import InputError
 from ..workspace.folder import Workspace
 from ..workspace.manifest import Build, Part
+from .disk_space import check_room_to_load
 from .inputs import Input, find_inputs
 from .ledger import REJECTED_FILE
+from .part_reader import recall_hashes
 from .publish import changing, publish
 from .sources import read_sources
 
@@ -60,9 +62,10 @@ def load(
     if not named:
         raise InputError("Name at least one file or folder to load.")
     inputs, skipped = find_inputs(named, kind, workspace.folder)
-    inputs = _choose_vocabularies(inputs, sab)
+    inputs, repeats = _without_repeated_dumps(_choose_vocabularies(inputs, sab))
     with changing(workspace) as build_id:
         before = workspace.manifest()
+        check_room_to_load(workspace, recall_hashes(workspace, inputs))
         changes = read_sources(workspace, before.parts, inputs, name, replace)
         build, notes = publish(workspace, changes, build_id)
     rejects = [workspace.sources / p.folder / REJECTED_FILE for p in changes.added if p.rejected]
@@ -74,8 +77,20 @@ def load(
         rejected_files=tuple(rejects),
         build=build,
         rebuilt=build != before.build,
-        notes=(*changes.notes, *notes),
+        notes=(*repeats, *changes.notes, *notes),
     )
+
+
+def _without_repeated_dumps(inputs: list[Input]) -> tuple[list[Input], list[str]]:
+    """NLM ships each table as CSV and as a dump. Reading both would count each row twice."""
+    names = {item.file.name for item in inputs}
+    repeats = [
+        item
+        for item in inputs
+        if item.file.name.endswith(".sql") and item.file.name[:-4] + ".csv" in names
+    ]
+    notes = [f"Skipped {item.file.path}: the same table is there as CSV." for item in repeats]
+    return [item for item in inputs if item not in repeats], notes
 
 
 def _choose_vocabularies(inputs: list[Input], sab: str | Iterable[str]) -> list[Input]:

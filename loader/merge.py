@@ -13,7 +13,7 @@ from ..graph.java import machine_memory
 from ..workspace.manifest import Build, Part
 from ..workspace.progress import progress
 from ..workspace.tables import GRAPH_TABLES, attach_parts, database
-from .concepts import settle_concepts
+from .concepts import node_batches, settle_concepts
 from .edges import write_edges
 from .import_files import write_import_file
 from .merge_notes import merge_notes
@@ -56,7 +56,7 @@ def merge(sources: Path, parts: Sequence[Part], folder: Path) -> Merged | None:
             totals = {"degree": edges.degrees, "papers": edges.concept_papers}
             db.register("degrees", pa.table({"node": np.arange(concepts), **totals}))
             nodes = work / "nodes.parquet"
-            write_import_file([db.sql(named_sql("nodes")).to_arrow_table()], nodes)
+            write_import_file(node_batches(db), nodes)
             _write(dealer.predicate_rows(), folder / "predicate_rows.parquet")
             queries = {"aliases": "FROM aliases ORDER BY alias"}
             queries["concept_totals"] = named_sql("concept_totals")

@@ -1,10 +1,12 @@
 """Change a workspace's parts: build their graph, and publish it in one rename."""
 
+import errno
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import duckdb
+import pyarrow as pa
 from filelock import Timeout
 
 from ..graph.server import Server
@@ -14,7 +16,9 @@ from ..workspace.errors import WorkspaceError
 from ..workspace.folder import Workspace, new_id
 from ..workspace.manifest import Build, Manifest
 from ..workspace.progress import say
+from ..workspace.receipts import settle_receipts
 from ..workspace.tables import GRAPH_TABLES
+from .disk_space import check_room_to_import
 from .merge import merge
 from .sources import Changes
 
@@ -30,14 +34,24 @@ def changing(workspace: Workspace) -> Iterator[str]:
         say("Waiting for another load of this workspace to end.")
         lock.acquire()
     try:
+        settle_receipts(workspace)
         clear_unused(workspace)
         with workspace.lease(build_id):
             yield build_id
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
         raise WorkspaceError(f"The load failed, and changed nothing: {error}") from error
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise WorkspaceError(
+            f"The disk of {workspace.folder} is full, so nothing was changed. Make room and run "
+            "it again: the files that were finished need no second reading."
+        ) from error
     finally:
-        clear_unused(workspace)
-        lock.release()
+        try:
+            clear_unused(workspace)
+        finally:
+            lock.release()
 
 
 def publish(
@@ -52,6 +66,7 @@ def publish(
             flush_to_disk(workspace.sources / part.folder)
         with workspace.lock("manifest"):
             after.write(workspace.manifest_file)
+        settle_receipts(workspace)
     return build, notes
 
 
@@ -70,6 +85,8 @@ def _build(
         return None, []
     if current and current.fingerprint == merged.build.fingerprint:
         return current, merged.notes
+    check_room_to_import(workspace, merged.build.edges)
+    pa.default_memory_pool().release_unused()  # the importer needs it
     server = Server(workspace, build_id)
     create_store(server, merged.nodes, merged.edges)
     shutil.rmtree(merged.nodes.parent)

@@ -61,6 +61,7 @@ class _Table:
     columns: Callable[[InputFile], str]
     add: Callable[[SemMedDBRows, Records], None]
     marks: tuple[str, ...] = ()  # unread headings that tell it from a user's table
+    disk_share: float = 0.01
 
     def needed(self, file: InputFile) -> set[str]:
         return set(self.columns(file).split()) - _OPTIONAL
@@ -145,12 +146,14 @@ _TABLES = {
             _fields(r"\d+", r"\d+", r"\d+", r"[A-Za-z_]{3,}", r"C?\d[\d|]*") + ",",
             _predication_columns,
             SemMedDBRows.predications,
+            disk_share=0.4,
         ),
         _Table(
             "PREDICATION_AUX",
             _fields(r"\d+", r"\d+", '[^"]*', *[r"\d+"] * 5, r"[A-Z/]+", r"\d+", r"\d+") + ",",
             lambda _: _AUX,
             SemMedDBRows.spans,
+            disk_share=0.05,
             marks=("predication_aux_id",),
         ),
         _Table(
@@ -158,6 +161,7 @@ _TABLES = {
             _fields(r"\d+", r"\d+", "ti|ab", r"\d+") + ",",
             _sentence_columns,
             SemMedDBRows.sentences,
+            disk_share=0.2,
         ),
         _Table(
             "CITATIONS",
@@ -178,7 +182,7 @@ _TABLES = {
 }
 
 FORMATS = [
-    Format("semmeddb-dump", _is_whole_database, _read_dump, source="semmeddb"),
+    Format("semmeddb-dump", _is_whole_database, _read_dump, source="semmeddb", disk_share=0.05),
     *(
         Format(
             name.lower().replace("_", "-"),
@@ -186,6 +190,7 @@ FORMATS = [
             table.read,
             standard_name=rf"(.*_)?{name}([._]\d+)?\.(?i:csv|sql)",
             source="semmeddb",
+            disk_share=table.disk_share,
         )
         for name, table in _TABLES.items()
     ),

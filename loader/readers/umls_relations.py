@@ -86,7 +86,7 @@ def _stated_rows(
             "suppressed": among(suppress, "O", "E", "Y"),
         }
         if out.vocabularies:
-            leave_out["of a vocabulary not chosen"] = ~among(sab, *out.vocabularies)
+            leave_out["of other vocabularies"] = ~among(sab, *out.vocabularies)
         reject = {
             "the CUI is not one": np.minimum(subject, object_) == UNSOUND,
             "no relation": relation == 0,
@@ -167,5 +167,6 @@ FORMATS = [
         "umls",
         curated=True,
         has_vocabularies=True,
+        disk_share=0.2,
     )
 ]
