@@ -9,8 +9,9 @@ from numba.extending import intrinsic
 PADDING = 32
 
 
-def _load(context: Any, builder: Any, array_type: Any, array: Any, at: Any, kind: Any) -> Any:
-    start = context.make_array(array_type)(context, builder, array).data
+def _load(context: Any, builder: Any, signature: Any, values: Any, kind: Any) -> Any:
+    array, at = values[:2]
+    start = context.make_array(signature.args[0])(context, builder, array).data
     return builder.load(builder.bitcast(builder.gep(start, [at]), kind.as_pointer()), align=1)
 
 
@@ -18,7 +19,7 @@ def _load(context: Any, builder: Any, array_type: Any, array: Any, at: Any, kind
 def _distance_to(_: Any, data: Any, at: Any, needles: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         window_type = ir.VectorType(ir.IntType(8), PADDING)
-        window = _load(context, builder, signature.args[0], *values[:2], window_type)
+        window = _load(context, builder, signature, values, window_type)
         lanes = ir.Constant(ir.VectorType(ir.IntType(32), PADDING), None)
         bits = ir.IntType(PADDING)(0)
         for number in range(len(needles)):
@@ -34,7 +35,7 @@ def _distance_to(_: Any, data: Any, at: Any, needles: Any) -> Any:
 @intrinsic
 def _word_at(_: Any, data: Any, at: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _load(context, builder, signature.args[0], *values, ir.IntType(64))
+        return _load(context, builder, signature, values, ir.IntType(64))
 
     return types.uint64(data, types.int64), generate
 

@@ -4,6 +4,8 @@ A block ends in line breaks as padding, so that every search ends. Field f of re
 `data[bounds[r, f] : bounds[r, f + 1] - 1]`, with its quote marks.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -30,8 +32,8 @@ def _find(data: np.ndarray, at: int, needles: tuple[int, ...]) -> int:
 
 
 @inlined
-def _byte(data: np.ndarray, at: int) -> int:
-    return np.int64(data[np.uint64(at)])  # pyright: ignore[reportReturnType]
+def _byte(data: np.ndarray, at: int) -> Any:
+    return np.int64(data[np.uint64(at)])  # an unsigned index needs no check of its sign
 
 
 @njit
@@ -141,10 +143,17 @@ def split_records(
 
 
 @inlined
+def _span(bounds: np.ndarray, record: int, first: int, last: int) -> tuple[Any, Any]:
+    row = np.uint64(record)
+    return np.int64(bounds[row, np.uint64(first)]), bounds[row, np.uint64(last + 1)] - 1
+
+
+@inlined
 def _content(
-    data: np.ndarray, start: int, stop: int, quote: int, tuples: bool
+    data: np.ndarray, bounds: np.ndarray, record: int, field: int, quote: int, tuples: bool
 ) -> tuple[int, int, bool]:
     """A field less its quote marks, and whether it had any. A null is empty."""
+    start, stop = _span(bounds, record, field, field)
     while tuples and _byte(data, start) == SPACE:
         start += 1
     if quote and _byte(data, start) == quote:
@@ -162,8 +171,7 @@ def read_numbers(
     data: np.ndarray, bounds: np.ndarray, field: int, quote: int, tuples: bool, numbers: np.ndarray
 ) -> None:
     for record in range(len(bounds)):
-        start, stop = np.int64(bounds[record, field]), bounds[record, field + 1] - 1
-        start, stop, _ = _content(data, start, stop, quote, tuples)
+        start, stop, _ = _content(data, bounds, record, field, quote, tuples)
         number, sound = 0, stop - start <= 18
         for at in range(start, stop):
             digit = _byte(data, at) - ZERO
@@ -185,8 +193,7 @@ def read_texts(
     """Copy a field's texts end to end, without their escapes."""
     written = offsets[0] = 0
     for record in range(len(bounds)):
-        start, stop = np.int64(bounds[record, field]), bounds[record, field + 1] - 1
-        at, stop, quoted = _content(data, start, stop, quote, tuples)
+        at, stop, quoted = _content(data, bounds, record, field, quote, tuples)
         while at < stop:
             run = stop - at
             if quote:
@@ -230,7 +237,7 @@ def number_terms(
     low, half, mask = np.uint64(0xFFFFFFFF), np.uint64(32), np.uint64(len(slots) - 1)
     hashes = np.empty(len(bounds), np.uint64)
     for record in range(len(bounds)):
-        start, stop = np.int64(bounds[record, first]), bounds[record, last + 1] - 1
+        start, stop = _span(bounds, record, first, last)
         mixed = np.uint64(stop - start)
         for at in range(start, stop, 8):
             mixed = (mixed ^ mixed >> half ^ _tail(data, at, stop)) * _MIX
@@ -240,7 +247,7 @@ def number_terms(
         codes[record] = store[slots[hashes[record] & mask] & low] & low
     count = 0
     for record in range(len(bounds)):
-        start, stop = np.int64(bounds[record, first]), bounds[record, last + 1] - 1
+        start, stop = _span(bounds, record, first, last)
         length, slot = np.uint64(stop - start), hashes[record] & mask
         while slots[slot]:
             place = np.int64(slots[slot] & low)

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 
 import numpy as np
 
@@ -82,10 +83,20 @@ class Scanner:
         bounds = np.empty((room, len(columns) + 1), np.int32)
         lines, faults = np.empty(room, np.int64), np.empty((min(room, _MAX_FAULTS), 4), np.int64)
         dialect, data = self._dialect, self._data
+        separator, quote, closer = map(ord, astuple(dialect))
+        prefix = np.frombuffer(statement, np.uint8)
         count, faulty, self._at, self.line = kernels.split_records(
-            *(data, self._at, self._end, self.line),
-            *map(ord, (dialect.separator, dialect.quote, dialect.closer)),
-            *(np.frombuffer(statement, np.uint8), bounds, lines, faults),
+            data,
+            self._at,
+            self._end,
+            self.line,
+            separator,
+            quote,
+            closer,
+            prefix,
+            bounds,
+            lines,
+            faults,
         )
         misshapen = [
             Row(line, [text], _CAUSES[cause])

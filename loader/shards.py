@@ -174,7 +174,7 @@ class Dealer:
         with self._lock:
             for file, own in zip(files, np.split(ordered, ends[:-1]), strict=True):
                 with file.open("ab") as handle:
-                    handle.write(own.view(np.uint8))
+                    handle.write(own.view(np.uint8).data)
 
 
 def _ends(db: DuckDBPyConnection, part: int) -> _Ends:
