@@ -70,7 +70,7 @@ class Desk:
             for file in self.merged.edges
             for edge in parquet.read_table(file).to_pylist()
         }
-        return {triple: edge["support:long"] for triple, edge in self.edges.items()}
+        return {triple: edge["support"] for triple, edge in self.edges.items()}
 
     @property
     def edition(self):
@@ -136,7 +136,7 @@ def test_sempaths_own_output_with_a_verdict_column(desk):
     unjudged = HEADER + "new,P,edge,,\n"
     files = {"t.csv": CLAIMS, "h.csv": claims, "r.csv": relations, "e.csv": evidence}
     assert desk.load(files | {"u.csv": unjudged}) == {APB: 2, AQB: 1}
-    assert desk.edges[APB]["pmids:int[]"] == [1, 2]
+    assert desk.edges[APB]["pmids"] == [1, 2]
 
 
 VERDICT = st.tuples(st.booleans(), st.sampled_from(["", 1, 2]), st.booleans())
@@ -157,7 +157,7 @@ def test_the_latest_verdict_wins_as_if_each_were_applied_in_turn(tmp_path_factor
         desk.read({"v.csv": text})
     support = desk.load({"t.csv": CLAIMS.replace(",P,", ",SAME_AS,")})
     assert support.get(("a", "SAME_AS", "b"), 0) == len(standing)
-    listed = desk.edges.get(("a", "SAME_AS", "b"), {}).get("pmids:int[]", [])
+    listed = desk.edges.get(("a", "SAME_AS", "b"), {}).get("pmids", [])
     assert set(listed) == standing - {None}
 
 
@@ -200,7 +200,7 @@ def test_direction_and_negation_are_part_of_the_claim(desk):
     claims = "subject,predicate,object\n" + "\n".join(edges) + "\n"
     support = desk.load({"t.csv": claims, "v.csv": HEADER + "a,treats,b,,no\na,neg_causes,b,,no\n"})
     assert set(support) == {("b", "TREATS", "a"), ("a", "NEG_TREATS", "b"), ("a", "CAUSES", "b")}
-    assert desk.edges["a", "CAUSES", "b"]["against:long"] == 0
+    assert desk.edges["a", "CAUSES", "b"]["against"] == 0
 
 
 def test_semreps_notation(desk):
@@ -334,7 +334,7 @@ def test_predications_that_people_judged(desk):
         for o in concepts(row["OBJECT_CUI"])
     }
     desk.load({"judged.csv.gz": gzip.decompress(file.read_bytes())}, kind="verdicts")
-    left = {claim(*key, pmid) for key, edge in desk.edges.items() for pmid in edge["pmids:int[]"]}
+    left = {claim(*key, pmid) for key, edge in desk.edges.items() for pmid in edge["pmids"]}
     assert left == {key for key, label in last_word.items() if label == "y"}
     assert len(left) > 1000
     assert "match no claim" not in desk.notes
