@@ -44,7 +44,7 @@ def dump_records(file: InputFile) -> Iterator[tuple[str, Records]]:
             if not _AFTER_ROWS.match(scanner.peek_line()):
                 raise file.error("a statement is cut short or damaged.", scanner.line)
         elif create := _CREATE.match(line):
-            declared[create[1].decode().upper()] = _names(_COLUMN.findall(_statement(scanner)))
+            declared[create[1].decode().upper()] = _declared_columns(scanner)
         elif re.match(rb"INSERT|REPLACE", line):
             raise file.error("a statement is cut short or damaged.", scanner.line)
         else:
@@ -55,12 +55,13 @@ def dump_records(file: InputFile) -> Iterator[tuple[str, Records]]:
         raise file.error("the dump does not reach its end, so it looks truncated.", scanner.line)
 
 
-def _statement(scanner: Scanner) -> bytes:
+def _declared_columns(scanner: Scanner) -> list[str]:
     lines: list[bytes] = []
     while not (lines and lines[-1].rstrip().endswith(b";")) and (line := scanner.peek_line()):
         scanner.skip(line)
         lines.append(line)
-    return b"".join(lines)
+    without_comments = re.sub(rb"'(?:[^'\\]|\\.)*'", b"", b"".join(lines))
+    return _names(_COLUMN.findall(without_comments))
 
 
 def _names(found: list[bytes]) -> list[str]:

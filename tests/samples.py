@@ -36,6 +36,29 @@ def nlm_row(*fields):
     return ",".join(map(quote, fields)) + "\n"
 
 
+def sql_tuple(*fields):
+    def spell(field):
+        if not isinstance(field, str):
+            return "NULL" if field is None else str(field)
+        return "'" + field.translate({92: "\\\\", 39: "\\'", 34: '\\"', 10: "\\n"}) + "'"
+
+    return f"({','.join(map(spell, fields))})"
+
+
+def dump(between=",", **tables):
+    """As mysqldump writes tables, each given as its columns and rows."""
+    lines = ["-- MySQL dump 10.13", "/*!40101 SET NAMES utf8 */;"]
+    for name, (columns, rows) in tables.items():
+        lines += [f"DROP TABLE IF EXISTS `{name}`;", f"CREATE TABLE `{name}` ("]
+        lines += [f"  `{column}` varchar(9) COMMENT 'A, b int'," for column in columns]
+        lines += [f"  PRIMARY KEY (`{columns[0]}`)", ") ENGINE=InnoDB;", "LOCK TABLES `x` WRITE;"]
+        for start in range(0, len(rows), 4):
+            tuples = between.join(sql_tuple(*row) for row in rows[start : start + 4])
+            lines.append(f"INSERT INTO `{name}` VALUES {tuples};")
+        lines.append("UNLOCK TABLES;")
+    return "\n".join([*lines, "", "-- Dump completed on 2024-05-08", ""])
+
+
 def predication(subject, predicate, object_, pmid=1, sentence=1):
     subject, object_ = ((*side, "1")[:4] for side in (subject, object_))
     return nlm_row(sentence, sentence, pmid, predicate, *subject, *object_, None, None, None)

@@ -8,15 +8,21 @@ from unittest.mock import patch
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import nlm_row, table, write
+from pyarrow import parquet
+from samples import dump, nlm_row, table, write
 from sempath.loader import shards
-from sempath.loader.batches import Layout, release_batches
+from sempath.loader.batches import Layout, release_batches, release_records
+from sempath.loader.dump import dump_records
+from sempath.loader.terms import Terms
 from sempath.workspace import input_file
+from sempath.workspace.errors import InputError
 from sempath.workspace.input_file import InputFile
 from sempath.workspace.user_table import find_header, read_rows
 
 CELLS = st.text('ab ,;|"\\\nβ', max_size=6)
+LONG_CELLS = st.text("aN ,()'\"\\\nβ", max_size=50) | st.text("ab", min_size=30, max_size=70)
 ROWS = st.lists(st.tuples(CELLS, CELLS, CELLS), min_size=1, max_size=8)
+LONG_ROWS = st.lists(st.tuples(LONG_CELLS, LONG_CELLS, LONG_CELLS), min_size=1, max_size=8)
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +41,7 @@ def first_lines(records, start):
         start += record.count("\n")
 
 
-@given(rows=ROWS, block=st.integers(1, 80), name=st.sampled_from(["t.csv", "t.csv.gz"]))
+@given(rows=ROWS | LONG_ROWS, block=st.integers(1, 80), name=st.sampled_from(["t.csv", "t.csv.gz"]))
 def test_nlm_csv(folder, rows, block, name):
     records = [nlm_row(*row) for row in rows]
     file = InputFile(write(folder, name, "".join(records)))
@@ -43,6 +49,43 @@ def test_nlm_csv(folder, rows, block, name):
         batches = list(release_batches(file, Layout("a b c", ",", quoted=True)))
     read = [tuple(row.values()) for batch in batches for row in batch.rows.to_pylist()]
     assert read == [(line, *row) for line, row in zip(first_lines(records, 1), rows, strict=True)]
+
+
+@given(rows=LONG_ROWS, block=st.integers(1, 200), between=st.sampled_from([",", ",\n"]))
+def test_dump(folder, rows, block, between):
+    file = InputFile(write(folder, "t.sql", dump(between, T=("abc", rows))))
+    with patch.object(input_file, "BLOCK_BYTES", block):
+        blocks = [[found.texts(c).to_pylist() for c in "abc"] for _, found in dump_records(file)]
+    assert [row for columns in blocks for row in zip(*columns, strict=True)] == rows
+
+
+@given(cells=st.lists(st.text("01 x", max_size=20), min_size=1), block=st.integers(1, 200))
+def test_numbers_and_terms(folder, cells, block):
+    file = InputFile(write(folder, "t.csv", "".join(nlm_row(cell, "z") for cell in cells)))
+    distinct = []
+    terms = Terms(lambda cell, _: distinct.append(cell) or len(distinct) - 1)
+    with patch.object(input_file, "BLOCK_BYTES", block):
+        blocks = list(release_records(file, Layout("a b", ",", quoted=True)))
+    assert [distinct[n] for found in blocks for n in terms.read(found, "a", "b")] == cells
+    assert len(distinct) == len(set(cells))
+    numbers = [int(c) if re.fullmatch(r"\d{1,18}", c) else -2 if c else -1 for c in cells]
+    assert [number for found in blocks for number in found.numbers("a")] == numbers
+
+
+@given(text=st.text('1,"\\\r\na', max_size=90), block=st.integers(1, 40))
+def test_any_bytes_give_the_same_rows_wherever_blocks_are_cut(folder, text, block):
+    def read():
+        try:
+            batches = list(release_batches(InputFile(path), Layout("a b", ",", quoted=True)))
+        except InputError as error:
+            return str(error)
+        rows = [row for batch in batches for row in batch.rows.to_pylist()]
+        return rows, [row for batch in batches for row in batch.misshapen]
+
+    path = write(folder, "t.csv", text)
+    whole = read()
+    with patch.object(input_file, "BLOCK_BYTES", block):
+        assert read() == whole
 
 
 @given(
@@ -83,6 +126,20 @@ def test_sharded_edges_equal_a_plain_grouping(tables_of, tmp_path, monkeypatch, 
         assert edge["against"] == support.get((s, f"NEG_{p}", o), 0)
     for id_, node in graph.nodes.items():
         assert node["degree"] == sum((s == id_) + (o == id_) for s, _, o in support)
+    [totals] = (tmp_path / "workspace").glob("builds/*/concept_totals.parquet")
+    for concept in parquet.read_table(totals).to_pylist():
+        naming = [pmids for triple, pmids in papers.items() if concept["id"] in triple[::2]]
+        assert concept["papers"] == len(set().union(*naming))
     rng.shuffle(rows)
     shuffled = tables_of(write(tmp_path, "t.csv", table([header, *rows])))
     assert shuffled.fingerprint == graph.fingerprint
+
+
+def test_each_edge_names_its_sources_however_many(tables_of, tmp_path):
+    rng = random.Random(0)
+    objects = {f"s{number:02}": rng.sample("abcdefgh", 3) for number in range(35)}
+    for source, own in objects.items():
+        rows = [("subject", "predicate", "object", "note"), *(("x", "P", o, source) for o in own)]
+        write(tmp_path / "in", f"{source}.csv", table(rows))
+    for (_, _, object_), edge in tables_of(tmp_path / "in").edges.items():
+        assert edge["source"] == ",".join(s for s, own in objects.items() if object_ in own)

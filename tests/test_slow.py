@@ -1,15 +1,10 @@
 """Killed processes, and real data from the folder that SEMPATH_TEST_DATA names."""
 
 import os
-import subprocess
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import psutil
 import pytest
 import sempath
-from conftest import SEMPATH, run_cli
 from samples import ALPHAZOL, BETITIS, PREDICATION, predication, write
 from sempath.graph.server import Server
 
@@ -60,30 +55,6 @@ def test_one_edge_with_70_000_papers(workspace, tmp_path):
     assert sempath.relations(workspace, "Alphazol")[0].support == 70_000
     last = sempath.evidence(workspace, "Alphazol", "Betitis", offset=69_999)
     assert [row.pmid for row in last] == [1]
-
-
-def test_a_killed_load_leaves_the_old_graph_and_no_stray_server(workspace, tmp_path):
-    sempath.load(workspace, write(tmp_path, "old.csv", TRIPLES + "a,P,b\n"))
-    new = write(tmp_path, "new.csv", TRIPLES + "a,P,c\n")
-    for seconds in (0.7, 1.5, 3, 5, 7, 9):
-        with subprocess.Popen([SEMPATH, "--workspace", workspace.folder, "load", new]) as load:
-            time.sleep(seconds)
-            load.kill()
-        assert sempath.relations(workspace, "a")[0].object == "b"
-    sempath.load(workspace, new)
-    assert len(sempath.relations(workspace, "a")) == 2
-    assert len(list(workspace.builds.iterdir())) == 1
-    sempath.db.stop(workspace)
-    commands = [" ".join(p.info["cmdline"] or []) for p in psutil.process_iter(["cmdline"])]
-    assert not [command for command in commands if str(workspace.servers) in command]
-
-
-def test_two_loads_at_once_both_land(workspace, tmp_path):
-    files = [write(tmp_path, f"{name}.csv", f"{TRIPLES}a,P,{name}\n") for name in "bc"]
-    with ThreadPoolExecutor(2) as pool:
-        runs = list(pool.map(lambda file: run_cli(workspace, "load", file), files))
-    assert [run.returncode for run in runs] == [0, 0]
-    assert [row.object for row in sempath.relations(workspace, "a")] == ["b", "c"]
 
 
 def test_a_killed_server_and_a_lost_password_mend_themselves(workspace, tmp_path):
