@@ -1,5 +1,6 @@
 """Refuse, before the work, a load that the disk has no room for."""
 
+import errno
 import shutil
 
 from ..workspace.errors import WorkspaceError
@@ -29,6 +30,13 @@ def check_room_to_load(workspace: Workspace, unread: list[Input]) -> None:
 
 def check_room_to_import(workspace: Workspace, edges: int) -> None:
     _check_room(workspace, _store_bytes(edges))
+
+
+def ran_out_of_room(workspace: Workspace, error: Exception) -> bool:
+    """Neo4j and DuckDB may fail in many words when they do, so look at the disk."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return shutil.disk_usage(workspace.folder).free < IMPORTER_BYTES
 
 
 def _store_bytes(edges: int) -> int:

@@ -1,6 +1,5 @@
 """Change a workspace's parts: build their graph, and publish it in one rename."""
 
-import errno
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +11,13 @@ from filelock import Timeout
 from ..graph.server import Server
 from ..graph.store import clear_unused, create_store
 from ..workspace.atomic import flush_to_disk
-from ..workspace.errors import WorkspaceError
+from ..workspace.errors import ServerError, WorkspaceError
 from ..workspace.folder import Workspace, new_id
 from ..workspace.manifest import Build, Manifest
 from ..workspace.progress import say
 from ..workspace.receipts import settle_receipts
 from ..workspace.tables import GRAPH_TABLES
-from .disk_space import check_room_to_import
+from .disk_space import check_room_to_import, ran_out_of_room
 from .merge import merge
 from .sources import Changes
 
@@ -38,15 +37,15 @@ def changing(workspace: Workspace) -> Iterator[str]:
         clear_unused(workspace)
         with workspace.lease(build_id):
             yield build_id
-    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-        raise WorkspaceError(f"The load failed, and changed nothing: {error}") from error
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-            raise
-        raise WorkspaceError(
-            f"The disk of {workspace.folder} is full, so nothing was changed. Make room and run "
-            "it again: the files that were finished need no second reading."
-        ) from error
+    except (OSError, ServerError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        if ran_out_of_room(workspace, error):
+            raise WorkspaceError(
+                f"The disk of {workspace.folder} is full, so nothing was changed. Make room and "
+                "run it again: the files that were finished need no second reading."
+            ) from error
+        if isinstance(error, duckdb.Error):
+            raise WorkspaceError(f"The load failed, and changed nothing: {error}") from error
+        raise
     finally:
         try:
             clear_unused(workspace)
