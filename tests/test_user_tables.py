@@ -18,6 +18,7 @@ VARIANTS = {
     "index column": table([["", *HEADER], *([n, *row] for n, row in enumerate(ROWS))]),
     "data frame's numbers": CLEAN.replace(",11,2001", ",11.0,2001.0").replace("b,,", "b,NA,"),
     "typed predicates": CLEAN.replace("INTERACTS_WITH", "interacts with"),
+    "no-break spaces": CLEAN.replace(" oral", "\xa0oral", 1),
     "no last newline": CLEAN.rstrip(),
     "joined files": table([HEADER, ROWS[0], HEADER, ROWS[1]]),
 }

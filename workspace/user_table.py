@@ -110,7 +110,8 @@ def read_rows(file: InputFile, header: Header) -> Iterator[Row]:
         elif len(cells[positions[0]]) == len(first_heading) and _repeats(header, cells):
             continue
         else:
-            yield Row(line, [cells[position] for position in positions])
+            # Text pasted from the web has no-break spaces, which would make a second id look alike.
+            yield Row(line, [cells[position].replace("\xa0", " ") for position in positions])
 
 
 def _plain_heading(cell: str) -> str:
