@@ -57,9 +57,12 @@ def write_backup(workspace: Workspace, file: str | os.PathLike[str], replace: bo
             files += [copy.folder / PARTS_FILE, *_files_of(copy.folder, copy.parts)]
         files += [workspace.models / f"{name}.parquet" for name in models]
         names = {file.relative_to(workspace.folder).as_posix(): file for file in files}
-        with replacing(path) as draft:
-            write_archive(draft, Manifest(manifest.parts), names)
-            _check_destination(workspace, path, replace)
+        try:
+            with replacing(path) as draft:
+                write_archive(draft, Manifest(manifest.parts), names)
+                _check_destination(workspace, path, replace)
+        except OSError as error:
+            raise WorkspaceError(f"{path} was not written: {error}") from error
     if workspace.manifest() != manifest:
         clear_unused(workspace)
     return Backup(path, manifest.parts, tuple(copy.name for copy in copies), models)

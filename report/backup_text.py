@@ -19,7 +19,7 @@ def unload_lines(report: "UnloadReport") -> Iterator[str]:
 
 def backup_lines(backup: "Backup") -> Iterator[str]:
     yield from _content_lines(backup)
-    yield f"Wrote {backup.file} ({backup.file.stat().st_size / 1e6:,.1f} MB)."
+    yield f"Wrote {backup.file} ({backup.file.stat().st_size:,} bytes)."
 
 
 def restore_lines(backup: "Backup") -> Iterator[str]:

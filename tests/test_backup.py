@@ -48,6 +48,10 @@ def failing(*_):
     raise ServerError("Neo4j did not start.")
 
 
+def filling_the_disk(*_):
+    raise OSError(28, "No space left on device")
+
+
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("original")
@@ -164,8 +168,8 @@ def test_a_backup_overwrites_only_when_asked_and_only_whole(filled, tmp_path, mo
     with pytest.raises(InputError, match="own files"):
         db.backup(filled, filled.manifest_file, replace=True)
     with monkeypatch.context() as patch:
-        patch.setattr("sempath.loader.backup_archive._copy", failing)
-        with pytest.raises(ServerError):
+        patch.setattr("sempath.loader.backup_archive._copy", filling_the_disk)
+        with pytest.raises(WorkspaceError, match=r"backup\.zip was not written.*No space"):
             db.backup(filled, file, replace=True)
     assert [path.read_text() for path in file.parent.iterdir()] == ["Precious"]
     db.backup(filled, file, replace=True)
