@@ -19,6 +19,7 @@ from samples import (
     write,
 )
 from sempath.graph.connection import connect
+from sempath.graph.server import Server
 from sempath.loader.inputs import find_inputs
 from sempath.loader.sources import read_sources
 from sempath.workspace.errors import InputError, WorkspaceError
@@ -97,7 +98,7 @@ def test_builds_are_published_whole_and_only_when_the_graph_changes(workspace, t
         assert [row["object"] for row in pinned.run("relations", concept="a")] == ["b"]
     assert len(list(workspace.builds.iterdir())) == 1
     assert len(list(workspace.sources.iterdir())) == 3
-    assert pinned._server.running() is None
+    assert Server(workspace, pinned.edition.build.id).running() is None
 
 
 def test_a_newer_format_is_refused_by_name(workspace):
