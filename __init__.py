@@ -20,13 +20,14 @@ if _TYPE_CHECKING:
     from .analysis.prediction.train import train
     from .analysis.relations import relations
     from .analysis.summary.summarize import summarize
+    from .api import db
     from .api.demo import demo
-    from .graph import db
     from .graph.db import browser
     from .graph.status import status
     from .graph.user_query import cypher
     from .loader.fetch import fetch
     from .loader.load import load
+    from .loader.unload import copies, reload, unload
     from .workspace.errors import AmbiguousConcept, SempathError, UnknownConcept
     from .workspace.folder import Workspace, open
     from .workspace.result import Result
@@ -38,6 +39,7 @@ _HOMES = {
     "UnknownConcept": "workspace.errors",
     "Workspace": "workspace.folder",
     "browser": "graph.db",
+    "copies": "loader.unload",
     "cypher": "graph.user_query",
     "demo": "api.demo",
     "evidence": "analysis.evidence",
@@ -48,9 +50,11 @@ _HOMES = {
     "paths": "analysis.paths",
     "predict": "analysis.prediction.predict",
     "relations": "analysis.relations",
+    "reload": "loader.unload",
     "status": "graph.status",
     "summarize": "analysis.summary.summarize",
     "train": "analysis.prediction.train",
+    "unload": "loader.unload",
 }
 __all__ = [
     "AmbiguousConcept",
@@ -59,6 +63,7 @@ __all__ = [
     "UnknownConcept",
     "Workspace",
     "browser",
+    "copies",
     "cypher",
     "db",
     "demo",
@@ -70,9 +75,11 @@ __all__ = [
     "paths",
     "predict",
     "relations",
+    "reload",
     "status",
     "summarize",
     "train",
+    "unload",
 ]
 
 # A subpackage binds its name here when first imported. Do that now and unbind it,
@@ -83,7 +90,7 @@ del globals()["cypher"]
 
 def __getattr__(name: str) -> _Any:
     if name == "db":
-        return _import_module(".graph.db", __name__)
+        return _import_module(".api.db", __name__)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(_import_module(f".{_HOMES[name]}", __name__), name)

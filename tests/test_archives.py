@@ -119,6 +119,7 @@ def test_a_release_reads_the_same_however_it_is_packed(tmp_path, packaging):
         item.file.on_progress = steps.append
         list(item.file.chunks(50))
         assert sum(steps) == item.file.size
+        assert item.file.is_gzipped == (item.file.size != len(WHOLE[item.file.name]))
 
 
 def test_the_full_zip_gives_the_folders_graph(tables_of, tmp_path):

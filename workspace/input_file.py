@@ -46,6 +46,11 @@ class InputFile:
         """What `on_progress` adds up to: the bytes once out of any archive, but still gzipped."""
         return sum(piece.size for piece in self._pieces)
 
+    @property
+    def is_gzipped(self) -> bool:
+        """Whether the content is larger than `size` says."""
+        return self._pieces[0].first_bytes(2) == GZIP_MAGIC
+
     def error(self, cause: str, line: int | None = None) -> InputError:
         place = f", {'row' if self.sheet else 'line'} {line}" if line else ""
         return InputError(f"{self.path}{place}: {cause}")
