@@ -116,6 +116,9 @@ class _Push:
                 copy = self._starting_point(holding_of(self.target))
                 if copy is None:
                     run("push_end")
+                # Counts cannot show additions that were made in the place of deletions.
+                elif copy.clearing and self.target.run("copy_strangers"):
+                    raise self._refusal(Fault.OTHER_DATA)
                 else:
                     self._create("create_indexes")
                     run("push_record", record=asdict(copy) | {"owner": self.owner})

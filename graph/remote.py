@@ -113,6 +113,8 @@ class Remote:
         from neo4j.exceptions import AuthError, DriverError
 
         password = self._password()
+        if re.search("[\ud800-\udfff]", password):  # how Python keeps such bytes
+            raise InputError("The password holds bytes that are not UTF-8.")
         with GraphDatabase.driver(
             self.uri,
             auth=(self.user, password) if password else None,

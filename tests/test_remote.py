@@ -235,7 +235,7 @@ def test_every_analysis_answers_alike(server, demo, tmp_path, monkeypatch):
         lambda ws: sempath.evidence(ws, "cisplatin", "bladder cancer"),
         lambda ws: sempath.paths(ws, "fish oil", "Raynaud disease", top=0),
         lambda ws: sempath.summarize(ws, "bladder cancer", depth=6, top=100),
-        lambda ws: sempath.summarize(ws, "bladder cancer", method="pagerank", directed=True),
+        lambda ws: sempath.summarize(ws, "cisplatin", method="pagerank", directed=True),
         lambda ws: sempath.cypher(ws, "MATCH (n) RETURN count(n) AS nodes"),
         lambda ws: sempath.train(ws, name="alike"),
         lambda ws: sempath.predict(ws, object="Raynaud disease", model="alike", top=0),
@@ -350,6 +350,10 @@ def test_a_changed_copy_is_named(server, literature, monkeypatch):
     server.query("MATCH (n) DETACH DELETE n")
     with pytest.raises(ServerError, match="holds no graph"):
         sempath.find(literature, "Alphazol")
+    server.query("CREATE (:Concept {id: 'mine'})")
+    with pytest.raises(ServerError, match="other data"):
+        sempath.db.push(literature, replace=True)
+    assert server.query("MATCH (n) DELETE n RETURN count(*) AS nodes") == [{"nodes": 1}]
     assert sempath.db.push(literature).edges
     assert sempath.find(literature, "Betitis")
 
@@ -363,8 +367,9 @@ def test_an_index_in_the_way_is_named(server, literature):
 
 
 @slow
-def test_analyses_cannot_write(server, literature, monkeypatch):
-    monkeypatch.setenv(URI, server.uri)
+@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
+def test_analyses_cannot_write(server, literature, scheme, monkeypatch):
+    monkeypatch.setenv(URI, server.uri.replace("bolt", scheme))
     sempath.db.push(literature)
     for query in ("CALL () { CREATE (:X) } IN TRANSACTIONS", "DROP INDEX concept_name"):
         with pytest.raises(QueryError, match="read-only"):
