@@ -1,4 +1,3 @@
 // How far an unfinished push has come.
 MATCH (p:SempathPush)
-RETURN p.fingerprint AS fingerprint, p.concepts AS concepts, p.edges AS edges, p.clearing AS clearing,
-  p.last_concept AS last_concept, p.last_edge AS last_edge
+RETURN p.fingerprint AS fingerprint, p.concepts AS concepts, p.edges AS edges, p.clearing AS clearing

@@ -1,7 +1,7 @@
-// For a push: create the concepts in $rows, and note the last.
+// For a push: create the concepts in $rows, and count them.
 MATCH (p:SempathPush)
-SET p.concepts = p.concepts + size($rows), p.last_concept = $rows[-1][0]
+SET p.concepts = p.concepts + size($rows)
 WITH count(*) AS noted
 UNWIND $rows AS row
-CREATE (c:$(row[1]))
-SET c = row[2]
+CREATE (c:$(row[0]))
+SET c = row[1]

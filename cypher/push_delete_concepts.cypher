@@ -1,5 +1,4 @@
-// For a push that replaces a build: delete up to $limit concepts, from the id $start on.
-MATCH (c:Concept) WHERE c.id >= $start
-WITH c, c.id AS id ORDER BY id LIMIT $limit
+// For a push that replaces a build: delete the concepts with the given $ids.
+UNWIND $ids AS id
+MATCH (c:Concept {id: id}) USING INDEX SEEK c:Concept(id)
 DELETE c
-RETURN count(*) AS rows, max(id) AS last

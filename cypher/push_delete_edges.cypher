@@ -1,7 +1,6 @@
-// For a push that replaces a build: delete up to $limit edges, from the subject $start on.
-MATCH (s:Concept) WHERE s.id >= $start
-WITH s, s.id AS subject ORDER BY subject
-MATCH (s)-[r]->(:Concept)
-WITH subject, r LIMIT $limit
+// For a push that replaces a build: delete up to $limit edges of the subjects $ids.
+UNWIND $ids AS id
+MATCH (s:Concept {id: id})-[r]->(:Concept) USING INDEX SEEK s:Concept(id)
+WITH r LIMIT $limit
 DELETE r
-RETURN count(*) AS rows, max(subject) AS last
+RETURN count(*) AS deleted

@@ -1,6 +1,6 @@
-// For a push: create the edges in $rows, and note the last.
+// For a push: create the edges in $rows, and count them.
 MATCH (p:SempathPush)
-SET p.edges = p.edges + size($rows), p.last_edge = [i IN [0, 1, 2] | $rows[-1][i]]
+SET p.edges = p.edges + size($rows)
 WITH count(*) AS noted
 UNWIND $rows AS row
 MATCH (s:Concept {id: row[0]}) USING INDEX SEEK s:Concept(id)

@@ -1,5 +1,4 @@
-// For a push: the concepts whose id comes after $after, in order, as [id, labels, properties].
-// defaults: {"after": ""}
-MATCH (c:Concept) WHERE c.id > $after
-WITH c ORDER BY c.id
-RETURN [c.id, labels(c), properties(c)] AS concept
+// For a push: the concepts with the given $ids, in that order, as [labels, properties].
+UNWIND $ids AS id
+MATCH (c:Concept {id: id}) USING INDEX SEEK c:Concept(id)
+RETURN [labels(c), properties(c)] AS concept

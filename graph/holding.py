@@ -5,7 +5,7 @@ such node. Its mark is the name of an empty index, which neither `MATCH (n)` nor
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 
 from ..workspace.manifest import Build
@@ -34,8 +34,6 @@ class Copy:
     edges: int
     complete: bool = False
     clearing: bool = False  # the counts are those of an earlier build, which is being deleted
-    last_concept: str = ""
-    last_edge: list[str] = field(default_factory=lambda: ["", "", ""])  # subject, predicate, object
 
 
 @dataclass(frozen=True)

@@ -79,11 +79,12 @@ class _Push:
             if copy.clearing:
                 copy = self._clear(copy)
             sent = self.build.concepts - copy.concepts, self.build.edges - copy.edges
+            outline = push_batches.outline_of(source)
             with progress("Copying concepts", sent[0]) as advance:
-                concepts = push_batches.concept_batches(source, copy.last_concept)
+                concepts = push_batches.concept_batches(source, outline, copy.concepts)
                 self._send("push_concepts", concepts, advance)
             with progress("Copying edges", sent[1]) as advance:
-                edges = push_batches.edge_batches(source, copy.last_edge)
+                edges = push_batches.edge_batches(source, self.target, outline, copy.edges)
                 self._send("push_edges", edges, advance)
         self._finish()
         return sent
@@ -126,14 +127,18 @@ class _Push:
 
     def _create(self, name: str) -> None:
         """Make a query's indexes. IF NOT EXISTS would pass over a user's that is in the way."""
-        for statement in named_query(name).text.split(";"):
+        statements = named_query(name).text.split(";")
+        while statements:
             try:
-                with self.target.execute(statement, {}) as result:
+                with self.target.execute(statements[0], {}) as result:
                     result.consume()
             except QueryError as error:
                 code = getattr(error.__cause__, "code", "")
+                if code.endswith("DeadlockDetected"):
+                    continue  # another push is making the same one, and Neo4j let that one win
                 if not code.endswith("EquivalentSchemaRuleAlreadyExists"):
                     raise
+            del statements[0]
 
     @contextmanager
     def _turn(self) -> Iterator[Run]:
@@ -148,13 +153,17 @@ class _Push:
     def _clear(self, copy: Copy) -> Copy:
         """Delete an earlier build. Edges go first, since one concept may have too many at once."""
         with progress("Deleting the earlier build", copy.edges + copy.concepts) as advance:
-            for query in ("push_delete_edges", "push_delete_concepts"):
-                start = ""
-                while start is not None:
+            outline, limit = push_batches.outline_of(self.target), push_batches.BATCH_ROWS
+            for ids in push_batches.id_batches(id_ for id_ in outline if outline[id_]):
+                deleted = limit
+                while deleted == limit:
                     with self._turn() as run:
-                        [deleted] = run(query, start=start, limit=push_batches.BATCH_ROWS)
-                    start = deleted["last"]
-                    advance(deleted["rows"])
+                        deleted = run("push_delete_edges", ids=ids, limit=limit)[0]["deleted"]
+                    advance(deleted)
+            for ids in push_batches.id_batches(outline):
+                with self._turn() as run:
+                    run("push_delete_concepts", ids=ids)
+                advance(len(ids))
         empty = replace(copy, concepts=0, edges=0, clearing=False)
         with self._turn() as run:
             run("push_record", record=asdict(empty))

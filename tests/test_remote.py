@@ -252,10 +252,8 @@ def test_a_push_resumes_after_any_batch(server, literature, large, monkeypatch):
     """Also while it deletes the build that it replaces, and in the middle of a concept's edges."""
     for rows, workspace in ((2, literature), (7_001, large), (7_001, literature)):
         monkeypatch.setattr(push_batches, "BATCH_ROWS", rows)
-        # Deleting starts afresh at each push, and needs two more turns to see that it is done.
-        turns = 3 if server.query("MATCH (n) RETURN n LIMIT 1") else 1
         assert not push_until(monkeypatch, 1, workspace, server.uri, replace=True)
-        while not push_until(monkeypatch, turns, workspace, server.uri):
+        while not push_until(monkeypatch, 1, workspace, server.uri):
             with monkeypatch.context() as patch:
                 patch.setenv(URI, server.uri)
                 with pytest.raises(ServerError, match="unfinished copy"):

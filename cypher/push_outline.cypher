@@ -1,0 +1,3 @@
+// For a push: each concept's id, and the number of edges of which it is the subject.
+MATCH (c:Concept)
+RETURN c.id AS id, COUNT { (c)-->() } AS edges
