@@ -55,6 +55,9 @@ def evidence(
     other: Concept,
     predicate: Annotated[str | None, typer.Option(help="Only claims with this predicate.")] = None,
     offset: Annotated[int, typer.Option(metavar="N", help="Skip this many rows.")] = 0,
+    mentions: Annotated[
+        bool, typer.Option("--mentions", help="Add each concept's words, offsets and score.")
+    ] = False,
     top: Top = DEFAULT_TOP,
     format: Format = None,
     output: Output = None,
@@ -66,7 +69,12 @@ def evidence(
     from .. import evidence
 
     options: dict[str, Any] = {"predicate": predicate, "offset": offset, "top": top}
-    show(context, lambda ws: evidence(ws, concept, other, **options), format, output)
+    show(
+        context,
+        lambda ws: evidence(ws, concept, other, mentions=mentions, **options),
+        format,
+        output,
+    )
 
 
 @app.command()

@@ -28,7 +28,10 @@ def demo(context: typer.Context) -> None:
 def load(
     context: typer.Context,
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files, plain or gzipped, and folders.")
+        list[Path],
+        typer.Argument(
+            metavar="PATH...", help="Text files, MySQL dumps, workbooks, archives and folders."
+        ),
     ],
     kind: Annotated[
         str | None,
@@ -45,7 +48,7 @@ def load(
         typer.Option(metavar="MSH,MED-RT", help="Read only these UMLS vocabularies."),
     ] = None,
 ) -> None:
-    """Load SemMedDB, SemRep output, UMLS, Hetionet or your own tables.
+    """Load SemMedDB, UMLS, PubTator, Hetionet, dictionaries, verdicts or your own tables.
 
     A table of triples has the columns subject, predicate and object, and may have pmid, year,
     sentence and count. A table of concepts has id, name, types and synonyms.

@@ -26,9 +26,8 @@ from .copies import (
     shelve,
     unreadable_table,
 )
-from .publish import changing
+from .publish import changing, publish
 from .sources import Changes
-from .unload import publish_or_clear
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ def restore_backup(workspace: Workspace, file: str | os.PathLike[str], replace: 
             unpacked = Workspace(scratch)
             copies, models = _unpack(archive, unpacked), unpacked.model_names()
             changes = _swap_parts(workspace, unpacked, archive.manifest.parts)
-            build, notes = publish_or_clear(workspace, changes, build_id)
+            build, notes = publish(workspace, changes, build_id)
             # From here on there are only renames.
             changes.notes += _swap_models(workspace, unpacked)
             names = _add_copies(workspace, copies)

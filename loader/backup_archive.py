@@ -25,7 +25,8 @@ _MEMBER = re.compile(
     rf"(sources|unloaded/{COPY_NAME})/{FOLDER_ID}/{_FILE}"
     rf"|unloaded/{COPY_NAME}/{re.escape(PARTS_FILE)}|models/{_FILE}\.parquet"
 )
-# zipfile raises RuntimeError for a member that is encrypted, or packed in a way it does not know.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# zipfile raises RuntimeError for a member that is encrypted.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, *MALFORMED)
 
 
@@ -51,6 +52,8 @@ class Archive:
         self.path, self._archive = path, archive
         if any(not 0 <= file.header_offset < archive.start_dir for file in archive.infolist()):
             raise ValueError("a part of it is missing")
+        if any(file.compress_type not in _METHODS for file in archive.infolist()):
+            raise ValueError("a file is packed in an unknown way")
         index = json.loads(self._read_list(INDEX))
         refuse_newer(index["format"], path)
         self.manifest = Manifest.parse(self._read_list(MANIFEST), path)

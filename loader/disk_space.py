@@ -19,7 +19,7 @@ def check_room_to_load(workspace: Workspace, unread: list[Input]) -> None:
     if not unread:
         return
     needed = sum(
-        item.file.size * item.format.disk_share * (GZIP_RATIO if _is_gzipped(item) else 1)
+        item.file.size * item.format.disk_share * (GZIP_RATIO if item.file.is_gzipped else 1)
         for item in unread
     )
     build = workspace.manifest().build
@@ -41,10 +41,6 @@ def ran_out_of_room(workspace: Workspace, error: Exception) -> bool:
 
 def _store_bytes(edges: int) -> int:
     return IMPORTER_BYTES + STORE_BYTES_PER_EDGE * edges
-
-
-def _is_gzipped(item: Input) -> bool:
-    return item.file.name != item.file.path.name
 
 
 def _check_room(workspace: Workspace, needed: float) -> None:

@@ -66,7 +66,8 @@ class Ledger:
         with self._rejected_file.open("a", encoding="utf-8", errors="replace") as listing:
             for line, cause, text in faults:
                 _count(self.rejected, cause, line, 1)
-                listing.write(f"{self._file.path.name}, line {line}: {cause}: {text!r}\n")
+                place = f"{self._file.path.name}, {self._file.place(line)}"
+                listing.write(f"{place}: {cause}: {text!r}\n")
         rejected, total = self._totals()
         if rejected > max(HOPELESS_ROWS, 0.99 * total):
             self.check_mostly_sound()

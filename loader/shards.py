@@ -110,10 +110,10 @@ class Dealer:
         )
 
     def _deal(self, piece: _Piece) -> int:
-        claims, counted = _between_nodes(self._read(piece), piece.ends)
+        claims = _between_nodes(self._read(piece), piece.ends)
         if self._struck:
-            stands = ~self._is_struck(claims)
-            claims, counted = _chosen(claims, stands), counted[stands]
+            claims = _chosen(claims, ~self._is_struck(claims))
+        counted = _once_each(claims.pop("row"), piece.rows)
         self._count_rows(claims, counted)
         rows = np.empty(len(counted), CLAIM)
         for name, column in claims.items():
@@ -139,6 +139,7 @@ class Dealer:
             predicates.append(np.array(numbers, np.int32).take(stated.indices.to_numpy()))
         return {
             **{name: rows[name].to_numpy() for name in ("subject", "object", "count")},
+            "row": np.arange(len(rows), dtype=np.int32),
             "predicate": np.concatenate(predicates),
             "pmid": rows["pmid"].fill_null(0).to_numpy(),
             "year": rows["year"].fill_null(UNDATED).to_numpy(),
@@ -199,11 +200,8 @@ def _pieces(file: Path, ends: _Ends, origin: int) -> Iterator[_Piece]:
             groups, rows = [], 0
 
 
-def _between_nodes(
-    claims: dict[str, np.ndarray], ends: _Ends
-) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    """Swap keys for nodes. `902|903` gives a row for each gene; only the first is counted."""
-    counted = np.ones(len(claims["subject"]), bool)
+def _between_nodes(claims: dict[str, np.ndarray], ends: _Ends) -> dict[str, np.ndarray]:
+    """Swap keys for nodes. `902|903` gives a claim for each gene, the others' at the end."""
     for side in ("subject", "object"):
         keys = claims[side]
         nodes = ends.sole.take(keys)
@@ -216,9 +214,16 @@ def _between_nodes(
             places = np.repeat(starts + 1 + others - np.cumsum(others), others)
             claims = {name: np.append(column, column[copies]) for name, column in claims.items()}
             nodes = np.append(nodes, ends.nodes[places + np.arange(len(copies))])
-            counted = np.append(counted, np.zeros(len(copies), bool))
         claims[side] = nodes
-    return claims, counted
+    return claims
+
+
+def _once_each(rows: np.ndarray, size: int) -> np.ndarray:
+    """Mark the first claim of each of a file's rows, which alone counts in the totals."""
+    places = np.arange(len(rows), dtype=np.int32)
+    first = np.full(size, len(rows), np.int32)
+    np.minimum.at(first, rows, places)
+    return first.take(rows) == places
 
 
 def _chosen(claims: dict[str, np.ndarray], mask: np.ndarray) -> dict[str, np.ndarray]:

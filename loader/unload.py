@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..workspace.errors import InputError, WorkspaceError
 from ..workspace.folder import Workspace, new_id
-from ..workspace.manifest import Build, Manifest, Part
+from ..workspace.manifest import Build, Part
 from ..workspace.result import Result
 from .copies import (
     Copy,
@@ -51,7 +51,7 @@ def unload(workspace: Workspace, name: str) -> UnloadReport:
         staying = [part for part in workspace.manifest().parts if part not in leaving]
         [copy] = keep_copies(workspace, leaving)
         changes = Changes(parts=staying, replaced=leaving)
-        build, notes = publish_or_clear(workspace, changes, build_id)
+        build, notes = publish(workspace, changes, build_id)
     return UnloadReport(tuple(leaving), copy.name, build, (*notes, copy_note(workspace, copy)))
 
 
@@ -107,17 +107,6 @@ def copies(workspace: Workspace, *, delete: str | None = None) -> Result[KeptCop
     if rows:
         notes.append("`sempath reload NAME` brings one back; `copies --delete NAME` deletes it.")
     return Result(KeptCopy, rows, notes=notes)
-
-
-def publish_or_clear(
-    workspace: Workspace, changes: Changes, build_id: str
-) -> tuple[Build | None, list[str]]:
-    """Publish, or empty the manifest where no part is left to build from."""
-    if changes.parts:
-        return publish(workspace, changes, build_id)
-    with workspace.lock("manifest"):
-        Manifest().write(workspace.manifest_file)
-    return None, []
 
 
 def _parts_named(workspace: Workspace, name: str) -> list[Part]:

@@ -13,7 +13,7 @@ from ..workspace.manifest import Part
 from ..workspace.predicates import SYMMETRIC
 from ..workspace.rejections import REJECTION_TABLES
 from ..workspace.tables import NameRank
-from .arguments import take_apart
+from .arguments import PIPED_ID, take_apart
 from .statements import named_sql, number_from
 
 UNMATCHED_FILE = "unmatched-verdicts.txt"
@@ -60,14 +60,14 @@ def _verdict_tables(parts: Sequence[Part]) -> pa.Table:
 
 def _members(db: DuckDBPyConnection) -> pa.Table:
     """What each text in a verdict names: itself, or the concepts of SemRep's notation."""
-    query = r"""
-        SELECT text, alias IS NULL AND regexp_full_match(text, '(C[A-Z]?\d+|\|*\d+)(\|\d*)*')
+    query = """
+        SELECT text, alias IS NULL AND regexp_full_match(text, $1)
         FROM (SELECT subject AS text FROM rulings UNION SELECT object FROM rulings)
         LEFT JOIN aliases ON alias = text"""
     return pa.Table.from_pylist(
         [
             {"text": text, "member": member}
-            for text, piped in db.execute(query).fetchall()
+            for text, piped in db.execute(query, [PIPED_ID.pattern]).fetchall()
             for member, _ in (take_apart(text, "")[0] if piped else [(text, "")])
         ]
     )

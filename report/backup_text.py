@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .workspace_text import _graph_line as graph_line
+from .workspace_text import graph_line
 
 if TYPE_CHECKING:
     from ..loader.backup import Backup

@@ -1,8 +1,9 @@
 """What a load did, what a workspace holds and how to log in, as lines of text."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..graph.remote import URI_VARIABLE, is_remote_set
@@ -18,8 +19,7 @@ _NO_GDS = "It lacks the Graph Data Science plugin (GDS), which `summarize` needs
 
 
 def load_lines(report: "LoadReport") -> Iterator[str]:
-    for path in report.skipped:
-        yield f"Skipped {path}: not a format that sempath reads."
+    yield from _skipped_lines(report.skipped)
     for file, part in report.unchanged:
         yield f'{file}: already loaded, in the source "{part.source}".'
     for part in report.replaced:
@@ -37,13 +37,13 @@ def load_lines(report: "LoadReport") -> Iterator[str]:
     yield from report.notes
     if report.rebuilt and is_remote_set():
         yield f"The server of {URI_VARIABLE} gets this graph with `sempath db push --replace`."
-    yield _graph_line(report.build) + " (unchanged)" * (bool(report.build) and not report.rebuilt)
+    yield graph_line(report.build) + " (unchanged)" * (bool(report.build) and not report.rebuilt)
     yield f"{report.kept:,} rows kept, {report.rejected:,} rejected."
 
 
 def status_lines(status: "Status") -> Iterator[str]:
     yield f"Workspace: {status.workspace}"
-    yield _graph_line(status.build)
+    yield graph_line(status.build)
     yield "Sources:" + " none. Add one with `sempath load FILE`, or try `sempath demo`." * (
         not status.parts
     )
@@ -105,13 +105,25 @@ def push_lines(pushed: "Pushed") -> Iterator[str]:
         yield f"To run analyses there, set {URI_VARIABLE}={remote.uri}"
 
 
+def _skipped_lines(skipped: Sequence[Path]) -> Iterator[str]:
+    """A line for each folder, since UMLS has dozens of other tables."""
+    names: dict[Path, list[str]] = {}
+    for path in skipped:
+        names.setdefault(path.parent, []).append(path.name)
+    for folder, own in names.items():
+        if own[1:]:
+            yield f"Skipped in {folder}, as no format that sempath reads: {', '.join(own)}"
+        else:
+            yield f"Skipped {folder / own[0]}: not a format that sempath reads."
+
+
 def _part_line(part: Part) -> str:
     rejected = sum(tally.rows for tally in part.rejected)
     counts = f"{part.kept:,} rows kept, {rejected:,} rejected"
     return f'{part.file} ({part.kind}, source "{part.source}"): {counts}'
 
 
-def _graph_line(build: Build | None) -> str:
+def graph_line(build: Build | None) -> str:
     if build is None:
         return "Graph: none yet"
     return f"Graph: {build.concepts:,} concepts, {build.edges:,} edges, {build.papers:,} papers"

@@ -203,7 +203,7 @@ def test_restore_replaces_only_when_asked_and_loses_nothing(
     with pytest.raises(WorkspaceError, match=r"already holds sources \(newer, .*--replace"):
         db.restore(filled, backup_file)
     with monkeypatch.context() as patch:
-        patch.setattr(unloading, "publish", failing)
+        patch.setattr(backups, "publish", failing)
         with pytest.raises(ServerError):
             db.restore(filled, backup_file, replace=True)
     assert contents(filled) == before

@@ -38,7 +38,11 @@ class Workspace:
         self.unloaded = self.folder / "unloaded"
         self.servers = self.folder / "servers"
         self.locks = self.folder / "locks"
-        self._folders = (self.sources, self.builds, self.models, self.unloaded, self.servers)
+        self.resume = self.folder / "resume"
+        self._folders = (
+            *(self.sources, self.builds, self.models),
+            *(self.unloaded, self.servers, self.resume),
+        )
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.folder)!r})"

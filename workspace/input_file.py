@@ -52,8 +52,11 @@ class InputFile:
         return self._pieces[0].first_bytes(2) == GZIP_MAGIC
 
     def error(self, cause: str, line: int | None = None) -> InputError:
-        place = f", {'row' if self.sheet else 'line'} {line}" if line else ""
+        place = f", {self.place(line)}" if line else ""
         return InputError(f"{self.path}{place}: {cause}")
+
+    def place(self, line: int) -> str:
+        return f"{'row' if self.sheet else 'line'} {line}"
 
     def truncated(self) -> InputError:
         cause = "the last row stops short, so the file looks truncated."
@@ -93,14 +96,12 @@ class InputFile:
         assert self._hash is not None
         return self._hash
 
-    def blocks(self, *, escaped_newlines: bool = False) -> Iterator[tuple[int, bytes]]:
+    def blocks(self) -> Iterator[tuple[int, bytes]]:
         """Yield runs of whole lines, each with the number of its first line."""
         line, rest = 1, b""
         for chunk in self.chunks(BLOCK_BYTES):
             data = rest + chunk
             end = data.rfind(b"\n")
-            while escaped_newlines and end > 0 and data[end - 1] == ord("\\"):
-                end = data.rfind(b"\n", 0, end)
             block, rest = data[: end + 1], data[end + 1 :]
             if len(rest) > MAX_LINE_BYTES:
                 raise self.error(f"a line is longer than {MAX_LINE_BYTES >> 20} MB.", line)

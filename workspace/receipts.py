@@ -39,7 +39,7 @@ class Receipt:
 
 
 def receipts(workspace: Workspace) -> Iterator[Receipt]:
-    for parent in (workspace.sources, _resume_folder(workspace)):
+    for parent in (workspace.sources, workspace.resume):
         for file in sorted(parent.glob(f"*/{RECEIPT_FILE}")):
             with suppress(WorkspaceError, *MALFORMED):  # without it, the file is read again
                 stored = json.loads(file.read_bytes())
@@ -51,7 +51,7 @@ def settle_receipts(workspace: Workspace) -> None:
     """Mark the manifest's parts as published, and drop what has waited a week for a rerun."""
     for part in workspace.manifest().parts:
         (workspace.sources / part.folder / _UNPUBLISHED).unlink(missing_ok=True)
-    for mark in _resume_folder(workspace).glob(f"*/{_UNPUBLISHED}"):
+    for mark in workspace.resume.glob(f"*/{_UNPUBLISHED}"):
         if time.time() - mark.stat().st_mtime > _KEPT_SECONDS:
             shutil.rmtree(mark.parent)
 
@@ -60,11 +60,7 @@ def discard(workspace: Workspace, folder: Path) -> None:
     """Delete a folder that no manifest names, unless it is a finished part that a rerun can use."""
     if (folder / _UNPUBLISHED).exists():
         with suppress(OSError):  # on a full disk, the room matters more
-            _resume_folder(workspace).mkdir(exist_ok=True)
-            folder.rename(_resume_folder(workspace) / folder.name)
+            workspace.resume.mkdir(exist_ok=True)
+            folder.rename(workspace.resume / folder.name)
             return
     shutil.rmtree(folder)
-
-
-def _resume_folder(workspace: Workspace) -> Path:
-    return workspace.folder / "resume"

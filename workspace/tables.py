@@ -97,13 +97,15 @@ def attach_parts(
 
     A claim's sentence is in the part with the same `scope`: its own, or another of its source.
     """
-    db.execute("CREATE TABLE parts (part INTEGER, source VARCHAR, curated BOOLEAN, scope VARCHAR)")
+    db.execute("CREATE TABLE parts (part INT, curated BOOLEAN, source TEXT, kind TEXT, scope TEXT)")
     rows = []
     for number, part in enumerate(parts):
         whole = {"claims", "sentences"} <= set(part.tables)
         scope = f"part {part.folder}" if whole else f"source {part.source}"
-        rows.append(f"({number}, {literal(part.source)}, {part.curated}, {literal(scope)})")
-    db.execute(f"INSERT INTO parts VALUES {', '.join(rows)}")
+        texts = ", ".join(map(literal, (part.source, part.kind, scope)))
+        rows.append(f"({number}, {part.curated}, {texts})")
+    if rows:
+        db.execute(f"INSERT INTO parts VALUES {', '.join(rows)}")
     for table in tables:
         nulls = ", ".join(f"NULL::{kind} AS {name}" for name, kind in columns_of(table).items())
         selects = [f"SELECT {nulls}, 0 AS part WHERE false"] + [

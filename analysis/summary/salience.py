@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import log2
 
 from ...workspace.folder import Edition
+from ...workspace.rejections import attach_rejections
 from ...workspace.semantic_types import parse_types
 from ...workspace.tables import argument_keys, open_tables
 from ..lookup import Concept
@@ -18,13 +19,30 @@ _SEED_ROWS = """
 WITH seed AS MATERIALIZED (
     SELECT DISTINCT part, key FROM arguments JOIN aliases ON alias = arguments.id
     WHERE aliases.id = $seed
+), struck AS MATERIALIZED (
+    -- By the far end's key. A row of several genes stands while one of them does.
+    WITH members AS (
+        SELECT DISTINCT part, key, aliases.id FROM arguments JOIN aliases ON alias = arguments.id
+    ), hit AS (
+        SELECT part, key, predicate, pmid, subject = $seed AS forward, count(*) AS members
+        FROM struck_claims JOIN members ON id = if(subject = $seed, object, subject)
+        WHERE $seed IN (subject, object) GROUP BY ALL
+    )
+    FROM hit SEMI JOIN (
+        SELECT part, key, count(*) AS members FROM members SEMI JOIN hit USING (part, key)
+        GROUP BY ALL
+    ) USING (part, key, members)
 ), far AS MATERIALIZED (
-    SELECT part, predicate, key, sum("count") AS rows FROM (
-        SELECT part, predicate, subject AS own, object AS key, "count"
+    SELECT near.part, near.predicate, near.key, sum("count") AS rows FROM (
+        SELECT part, predicate, subject AS own, object AS key, "count", pmid, true AS forward
         FROM claims WHERE subject IN {keys}
         UNION ALL
-        SELECT part, predicate, object, subject, "count" FROM claims WHERE object IN {keys}
+        SELECT part, predicate, object, subject, "count", pmid, false
+        FROM claims WHERE object IN {keys}
     ) AS near SEMI JOIN seed ON seed.part = near.part AND seed.key = own
+    ANTI JOIN struck ON struck.part = near.part AND struck.key = near.key
+        AND struck.predicate = near.predicate AND struck.forward = near.forward
+        AND struck.pmid IS NOT DISTINCT FROM near.pmid
     GROUP BY ALL
 ), ends AS (
     SELECT part, key, any_value(type) AS type, min(aliases.id) AS id
@@ -76,6 +94,7 @@ def salience_of(edition: Edition, seed: Concept) -> list[SalientPair]:
     """Set the seed's rows against those of every concept in its group."""
     tables = ("aliases", "arguments", "claims", "concept_totals", "predicate_rows")
     with open_tables(edition, *tables) as db:
+        attach_rejections(db, edition)
         stated = db.execute(
             _SEED_ROWS.format(keys=argument_keys(db, seed.id)), {"seed": seed.id}
         ).fetchall()

@@ -17,8 +17,9 @@ from . import (
 )
 
 # A file is of the first format that recognises it, so the loosest come last.
+# Verdicts come first, as a curator may add that column to any table.
 _MODULES = (
-    *(semmeddb, semrep, umls, umls_relations, semantic_network, hetionet, pubtator),
-    *(dictionaries, mesh, verdicts, user_triples, paper_years, user_concepts),
+    *(verdicts, semmeddb, semrep, umls, umls_relations, semantic_network, hetionet, pubtator),
+    *(dictionaries, mesh, user_triples, paper_years, user_concepts),
 )
 FORMATS = {format_.kind: format_ for module in _MODULES for format_ in module.FORMATS}

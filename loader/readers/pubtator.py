@@ -1,9 +1,16 @@
 """PubTator 3's relations: a PMID, a relation, and two arguments such as `Gene|7157`."""
 
+import re
+from functools import partial
+
+import numpy as np
+
+from ...workspace.input_file import InputFile
 from ...workspace.tables import GENE_PREFIX
-from ..arguments import YES
-from ..batches import Layout
-from ..format import Format, Rules, has_record, release_reader
+from ..batches import Layout, release_records
+from ..format import Format, has_record
+from ..part_writer import PartWriter, is_pmid
+from ..terms import UNSOUND, Terms
 
 _LAYOUT = Layout("pmid relation one other", "\t", quoted=False)
 
@@ -23,97 +30,82 @@ _PREDICATES = {
     "stimulate": "CORRELATES_POSITIVELY",
     "positive_correlate": "CORRELATES_POSITIVELY",
 }
-_PREDICATE = "CASE lower(relation) {} ELSE relation END".format(
-    " ".join(f"WHEN '{relation}' THEN '{predicate}'" for relation, predicate in _PREDICATES.items())
-)
-# The file's order is no direction: it has `cause Disease SNP`. The earlier type is the subject.
-_AGENTS_FIRST = ["chemical", "variant", "gene", "disease"]
+# The file's order is no direction: it has `cause Disease SNP`. The lower rank is the subject.
+_RANKS = {"chemical": 1, "variant": 2, "gene": 3, "disease": 4}
+_RANK_BITS = 3
+_NO_ID, _BAD_GENE = UNSOUND - 1, UNSOUND - 2
 
 
-def _type(field: str) -> str:
-    stated = f"lower(split_part({field}, '|', 1))"
-    return f"if({stated} = 'snp' OR ends_with({stated}, 'mutation'), 'variant', {stated})"
+def _read(file: InputFile, out: PartWriter) -> None:
+    arguments, predicates = Terms(partial(_argument, out)), Terms(partial(_predicate, out))
+    for records in release_records(file, _LAYOUT):
+        ends = np.array([arguments.read(records, "one"), arguments.read(records, "other")])
+        predicate, pmid = predicates.read(records, "relation"), records.numbers("pmid")
+        reject = {
+            "the PMID is not a number": ~is_pmid(pmid),
+            "the relation is not one": predicate == UNSOUND,
+            "an argument is not Type|identifier": (ends == UNSOUND).any(0),
+            "a gene's id is not a number": (ends == _BAD_GENE).any(0),
+        }
+        leave_out = {"a concept has no id, or a variant no gene": (ends == _NO_ID).any(0)}
+        kept = out.sift(records, reject, leave_out)
+        keys, ranks = np.divmod(ends[:, kept], 1 << _RANK_BITS)
+        subject, object_ = np.where(ranks[0] > ranks[1], keys[::-1], keys)
+        out.write_claims(
+            subject, predicate[kept], object_, claim=records.lines[kept], pmid=pmid[kept]
+        )
 
 
-def _given(field: str) -> str:
-    """All after the first pipe, as a variant's id has pipes of its own."""
-    return f"substr({field}, strpos({field}, '|') + 1)"
+def _predicate(out: PartWriter, relation: str) -> int:
+    if not re.fullmatch("[A-Za-z_]+", relation):
+        return UNSOUND
+    return out.predicate(_PREDICATES.get(relation.lower(), relation))
 
 
-def _variant(field: str, by_number: str, by_gene: str) -> str:
-    """Spell a variant by its dbSNP number, or else by its gene and change; null without either."""
+def _argument(out: PartWriter, text: str) -> int:
+    """The argument's key and rank in one number, or why it has none."""
+    if not (found := re.fullmatch(r"([A-Za-z]+)\|([^\x00-\x1f]*)", text)):
+        return UNSOUND
+    type_, id_, name = found[1].lower(), found[2], ""
+    if id_ in ("", "-", "None"):
+        return _NO_ID
+    if type_ == "snp" or type_.endswith("mutation"):
+        type_, (id_, name) = "variant", _variant(text)
+        if not id_:
+            return _NO_ID
+    elif type_ == "gene":
+        id_ = re.sub("[;,]", "|", id_.replace(GENE_PREFIX, ""))  # SemRep's notation
+        if not re.fullmatch(r"\d+(\|\d+)*", id_, re.ASCII):
+            return _BAD_GENE
+    elif type_ == "species":
+        id_ = f"NCBITaxon:{id_}"
+    elif re.fullmatch(r"[CD]\d+", id_):
+        id_ = f"MESH:{id_}"
+    key = out.arguments.key(id_, name, type_, piped=type_ == "gene")
+    return key << _RANK_BITS | _RANKS.get(type_, 0)
+
+
+def _variant(text: str) -> tuple[str, str]:
+    """An id and a name, by dbSNP number or else by gene and change. Empty without either."""
 
     def member(key: str) -> str:
-        return f"nullif(regexp_extract({field}, '[|;]{key}([^;]+)', 1), '')"
+        found = re.search(f"[|;]{key}([^;]+)", text)
+        return found[1] if found else ""
 
-    number = member("(?:RS#:|tmVar:rs|rs)")
-    change = f"replace(coalesce({member('HGVS:')}, {member('tmVar:')}), '|', '_')"
-    return f"""coalesce(
-        format('{by_number}', {number}),
-        format('{by_gene}', {member("CorrespondingGene:")}, {change}))"""
+    if number := member("(?:RS#:|tmVar:rs|rs)"):
+        return f"dbSNP:rs{number}", f"rs{number}"
+    gene = member("CorrespondingGene:")
+    change = (member("HGVS:") or member("tmVar:")).replace("|", "_")
+    return (f"Variant:{gene}:{change}", f"{change} of gene {gene}") if gene and change else ("", "")
 
-
-def _id(field: str) -> str:
-    """The id, or null if PubTator found none. Genes are in SemRep's notation, as in `902|903`."""
-    given = _given(field)
-    return rf"""CASE
-        WHEN {given} IN ('', '-', 'None') THEN NULL
-        WHEN {_type(field)} = 'variant' THEN {_variant(field, "dbSNP:rs{}", "Variant:{}:{}")}
-        WHEN {_type(field)} = 'gene'
-            THEN translate(replace({given}, '{GENE_PREFIX}', ''), ';,', '||')
-        WHEN {_type(field)} = 'species' THEN 'NCBITaxon:' || {given}
-        ELSE regexp_replace({given}, '^[CD]\d+$', 'MESH:\0') END"""
-
-
-def _argument(field: str) -> str:
-    name = _variant(field, "rs{}", "{1} of gene {0}")
-    return f"""argument(
-        {_id(field)}, type := {_type(field)}, piped := if({_type(field)} = 'gene', {YES}, ''),
-        name := if({_type(field)} = 'variant', {name}, ''))"""
-
-
-def _rank(field: str) -> str:
-    return f"coalesce(list_position({_AGENTS_FIRST}, {_type(field)}), 0)"
-
-
-def _either(condition: str) -> str:
-    return " OR ".join(f"({condition.replace('FIELD', field)})" for field in ("one", "other"))
-
-
-_TURNED = f"{_rank('one')} > {_rank('other')}"
-_RULES = Rules(
-    leave_out={
-        "a concept has no id, or a variant no gene": _either(
-            f"contains(FIELD, '|') AND {_id('FIELD')} IS NULL"
-        )
-    },
-    reject={
-        "the PMID is not a number": "NOT is_pmid(pmid)",
-        "the relation is not one": "NOT regexp_full_match(relation, '[A-Za-z_]+')",
-        "an argument is not Type|identifier": _either(
-            r"NOT regexp_full_match(FIELD, '[A-Za-z]+\|[^\x00-\x1f]+')"
-        ),
-        "a gene's id is not a number": _either(
-            rf"{_type('FIELD')} = 'gene' AND NOT regexp_full_match({_id('FIELD')}, '\d+(\|\d+)*')"
-        ),
-    },
-    tables={
-        "claims": f"""
-            SELECT line AS claim, if(turned, two, one) AS subject, predicate,
-                if(turned, one, two) AS object, pmid
-            FROM (
-                SELECT line, {_TURNED} AS turned, {_argument("rows.one")} AS one,
-                    {_argument("other")} AS two, {_PREDICATE} AS predicate, pmid::INTEGER AS pmid
-                FROM rows)"""
-    },
-)
 
 FORMATS = [
     Format(
         "pubtator",
         has_record(r"\d+\t[A-Za-z_]+\t[A-Za-z]+\|[^\t]*\t[A-Za-z]+\|[^\t]*$"),
-        release_reader(_LAYOUT, _RULES),
+        _read,
         standard_name="relation2pubtator3",
         source="pubtator",
+        disk_share=1,
     )
 ]
