@@ -2,7 +2,8 @@
 
     python benchmarks/speed.py RELEASE WORKSPACE
 
-RELEASE is a folder of SemMedDB and UMLS files with MAY_TREAT pairs. WORKSPACE must be new.
+RELEASE is a folder of SemMedDB and UMLS files with MAY_TREAT pairs. It is loaded into WORKSPACE
+unless it is there already. load.py times the load.
 """
 
 import random
@@ -81,9 +82,7 @@ def main(release: Path, workspace: sempath.Workspace) -> None:
         cypher("CALL gds.graph.drop('whole') YIELD graphName RETURN graphName")
 
     print("| Job | Python, s | Command, s | Plain way, s | Plain ÷ Python |\n|---|---|---|---|---|")
-    unpack = ["sh", "-c", 'gzip -dc "$@" | wc -l', "sh", *release.glob("*.gz")]
-    unpacking = seconds(partial(subprocess.run, unpack, check=True, capture_output=True))
-    row("`load`", seconds(partial(sempath.load, workspace, release)), None, "`gzip -dc`", unpacking)
+    sempath.load(workspace, release)
 
     rng = random.Random()
     treatments = cypher("MATCH (a)-[:MAY_TREAT]->(b) RETURN a.id, b.id, b.name")
