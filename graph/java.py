@@ -20,6 +20,7 @@ from .runtime import CLASS_LIST, JAR_LIST, ensure_runtime, runtime_folder
 MB = 1 << 20
 # Below this size, Java's start is the whole cost, and its optimising compiler only slows that.
 SMALL_DATA = 16 * MB
+_LOW_PRIORITY = 19
 _HOME_MARK = "-Dsempath.home="
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -140,8 +141,24 @@ def run_admin(
 ) -> None:
     """Run neo4j-admin to its end, showing `watch` now and then what it has printed."""
     process = launch(home, "org.neo4j.cli.AdminTool", arguments, heap=heap, small=small)
-    if not _finish(process, lambda: watch(_printed(home))):
+
+    def meanwhile() -> None:
+        _restrain_flushing(process.pid)
+        watch(_printed(home))
+
+    if not _finish(process, meanwhile):
         raise failure(home, f"Neo4j could not {task}.")
+
+
+def _restrain_flushing(pid: int) -> None:
+    """The importer flushes in a loop with no pause or setting, which takes a third of 2 cores.
+
+    Linux names each thread, and lets it have a priority of its own.
+    """
+    for name in Path(f"/proc/{pid}/task").glob("*/comm"):
+        with suppress(OSError):  # the thread has ended, or is restrained enough
+            if name.read_bytes().startswith((b"neo4j.FileIO", b"PageCacheFlush")):
+                os.setpriority(os.PRIO_PROCESS, int(name.parent.name), _LOW_PRIORITY)
 
 
 def _printed(home: Path) -> str:

@@ -1,6 +1,7 @@
 """Write one file's rows as the workspace's tables."""
 
 from collections.abc import Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -62,17 +63,20 @@ class PartWriter(Ledger):
         self.predicates: dict[str, int] = {}
         self._folder = folder
         self._open = ExitStack()
+        self._pen = ThreadPoolExecutor(1)  # compresses one batch while the next is read
+        self._written: Future[None] = self._pen.submit(lambda: None)
 
     def __enter__(self) -> Self:
         self._folder.mkdir(parents=True)
         return self
 
     def __exit__(self, failure: type | None, *_: object) -> None:
-        with self._open:
+        with self._open, self._pen:
             if failure is None:
                 self.check_mostly_sound()
                 for tables in self.arguments.tables():
                     self.write_rows(tables)
+                self._written.result()
 
     @cached_property
     def db(self) -> DuckDBPyConnection:
@@ -157,8 +161,8 @@ class PartWriter(Ledger):
         """Append rows that have all of their table's columns."""
         for table, rows in tables.items():
             if rows:
-                columns = map(pa.array, zip(*rows, strict=True))
-                self.write(table, pa.table(list(columns), names=list(columns_of(table))))
+                names = enumerate(columns_of(table))
+                self.write(table, pa.table({name: [row[n] for row in rows] for n, name in names}))
 
     def _append(self, table: str, given: Mapping[str, Any], size: int) -> None:
         types = {name: _ARROW_TYPES[kind] for name, kind in columns_of(table).items()}
@@ -169,7 +173,9 @@ class PartWriter(Ledger):
             writer = _open_writer(self._folder / f"{table}.parquet", schema)
             self.writers[table] = self._open.enter_context(writer)
         columns = [given[n] if n in given else pa.nulls(size, kind) for n, kind in types.items()]
-        self.writers[table].write_table(pa.table(columns, names=schema.names).cast(schema))
+        rows = pa.table(columns, names=schema.names).cast(schema)
+        self._written.result()
+        self._written = self._pen.submit(self.writers[table].write_table, rows)
 
 
 def _open_writer(file: Path, schema: pa.Schema) -> parquet.ParquetWriter:

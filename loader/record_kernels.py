@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from .byte_search import PADDING, distance_to, word_at
+from .byte_search import PADDING, distance_to, prefetch, word_at
 
 EMPTY, NOT_A_NUMBER = -1, -2
 WRONG_WIDTH, OPEN_QUOTE = 1, 2
@@ -17,6 +17,7 @@ LF, CR, SPACE, COMMA, SEMICOLON, BACKSLASH, DOUBLE_QUOTE, OPEN, CLOSE, ZERO = b'
 _NULL_MARK, _NULL_WORD = (int.from_bytes(text, "little") for text in (b"\\N", b"NULL"))
 _UNESCAPED = np.frombuffer(bytes.maketrans(b"0bnrtZ", b"\0\b\n\r\t\x1a"), np.uint8)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_LEAD = 12
 
 compiled = njit(nogil=True, cache=True)
 inlined = njit(inline="always")
@@ -235,18 +236,23 @@ def number_terms(
     in `newcomers`, brought a new term. The caller leaves room for all to do so.
     """
     low, half, mask = np.uint64(0xFFFFFFFF), np.uint64(32), np.uint64(len(slots) - 1)
-    hashes = np.empty(len(bounds), np.uint64)
-    for record in range(len(bounds)):
-        start, stop = _span(bounds, record, first, last)
-        mixed = np.uint64(stop - start)
-        for at in range(start, stop, 8):
-            mixed = (mixed ^ mixed >> half ^ _tail(data, at, stop)) * _MIX
-        hashes[record] = (mixed ^ mixed >> half) * _MIX >> half
-    # A first guess, in a loop with no branches, lets the waits for memory overlap.
-    for record in range(len(bounds)):
-        codes[record] = store[slots[hashes[record] & mask] & low] & low
-    count = 0
-    for record in range(len(bounds)):
+    hashes, count = np.empty(len(bounds), np.uint64), 0
+    # Three steps, each some records behind the last, so that none waits for memory.
+    for coming in range(len(bounds) + 2 * _LEAD):
+        if coming < len(bounds):
+            start, stop = _span(bounds, coming, first, last)
+            mixed = np.uint64(stop - start)
+            for at in range(start, stop, 8):
+                mixed = (mixed ^ mixed >> half ^ _tail(data, at, stop)) * _MIX
+            hashes[coming] = (mixed ^ mixed >> half) * _MIX >> half
+            prefetch(slots, hashes[coming] & mask)
+        if _LEAD <= coming < len(bounds) + _LEAD:
+            likely = np.int64(slots[hashes[coming - _LEAD] & mask] & low)
+            prefetch(store, likely)
+            prefetch(store, likely + 7)
+        record = coming - 2 * _LEAD
+        if record < 0:
+            continue
         start, stop = _span(bounds, record, first, last)
         length, slot = np.uint64(stop - start), hashes[record] & mask
         while slots[slot]:
