@@ -42,9 +42,10 @@ def create_store(server: Server, nodes: Path, edges: list[Path]) -> None:
 
 
 def _import(server: Server, nodes: Path, edges: list[Path]) -> None:
-    write_settings(server.home, server.store, {})
+    # The heap and the page cache get this each. The old build's server may be running too.
+    heap = min(max(java.machine_memory() // 8, 256 * java.MB), 1024 * java.MB)
+    write_settings(server.home, server.store, {"server.memory.pagecache.size": heap})
     size = sum(file.stat().st_size for file in [nodes, *edges])
-    heap = 1024 * java.MB
 
     # The importer reads a path as a regular expression and splits it at commas.
     def relative(file: Path) -> str:
