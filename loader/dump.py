@@ -7,20 +7,20 @@ from ..workspace.input_file import InputFile
 from .records import DUMP, Records
 from .scanner import Scanner
 
-_NAME = rb"(?:`?\w+`?\.)?`?(\w+)`?"
+_NAME = rb'(?:[`"]?\w+[`"]?\.)?[`"]?(\w+)[`"]?'
 _CREATE = re.compile(rb"CREATE TABLE (?:IF NOT EXISTS )?" + _NAME, re.IGNORECASE)
 _INSERT = re.compile(
     rb"(?:INSERT(?: +IGNORE)?|REPLACE) +INTO " + _NAME + rb" *(?:\(([^)]*)\))? *VALUES",
     re.IGNORECASE,
 )
 _TYPE = rb"\w*(?:int|integer|char|text|blob)|date|datetime|timestamp|decimal|float|double|enum|year"
-_COLUMN = re.compile(rb"[(,]\s*`?(\w+)`?\s+(?:" + _TYPE + rb")\b", re.IGNORECASE)
+_COLUMN = re.compile(rb'[(,]\s*[`"]?(\w+)[`"]?\s+(?:' + _TYPE + rb")\b", re.IGNORECASE)
 _AFTER_ROWS = re.compile(rb"$|--|/\*|#|[A-Za-z]{3,}[ ;]")
 
 
 def tables_in_head(file: InputFile) -> list[str]:
     """The tables that the start of a dump names, in upper case. Any other file has none."""
-    lines = file.head_bytes.splitlines()
+    lines = [] if re.match(rb'"?\d', file.head_bytes) else file.head_bytes.splitlines()
     found = (_CREATE.match(line) or _INSERT.match(line) for line in lines)
     return list(dict.fromkeys(match[1].decode().upper() for match in found if match))
 

@@ -22,6 +22,8 @@ _HINTS = {
     rb"\xd0\xcf\x11\xe0": "it is an Office file. If it is a workbook, end its name in .xls.",
     rb"BZh|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd": "it is packed in a way that sempath "
     "does not read. Unpack it, or use gzip, zip or tar.",
+    rb"(?s).{0,200}-- (MySQL|MariaDB) dump": "this dump does not begin with a table of SemMedDB's. "
+    "If they come later, give --kind semmeddb-dump.",
     rb"(?i)\s*<(!doctype html|html)": "it is a web page, perhaps saved by a download that failed.",
 }
 _HEADER_ADVICE = (

@@ -103,7 +103,7 @@ class PartWriter(Ledger):
         keep = self.judge(
             rows["line"].to_numpy(),
             batch.misshapen,
-            lambda row: "|".join(str(column[row]) for column in batch.rows.columns[1:]),
+            lambda row: _cells_text(batch.rows.slice(row, 1)),
             {cause: verdicts == numbers[cause] for cause in rules.reject},
             {cause: verdicts == numbers[cause] for cause in rules.leave_out},
         )
@@ -176,6 +176,11 @@ class PartWriter(Ledger):
         rows = pa.table(columns, names=schema.names).cast(schema)
         self._written.result()
         self._written = self._pen.submit(self.writers[table].write_table, rows)
+
+
+def _cells_text(row: pa.Table) -> str:
+    [cells] = row.drop_columns("line").to_pylist()
+    return ", ".join(f"{column}={text}" for column, text in cells.items() if text)
 
 
 def _open_writer(file: Path, schema: pa.Schema) -> parquet.ParquetWriter:

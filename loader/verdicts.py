@@ -41,7 +41,7 @@ def strike_claims(db: DuckDBPyConnection, parts: Sequence[Part], folder: Path) -
         # Through Arrow, whose bytes depend on the rows alone.
         if rows := db.sql(f"FROM {table} ORDER BY ALL").to_arrow_table().combine_chunks():
             parquet.write_table(rows, folder / f"{table}.parquet")
-    return [_totals_note(db), *_unmatched_notes(db, listing)]
+    return [_totals_note(db), *_conflict_notes(db), *_unmatched_notes(db, listing)]
 
 
 def _verdict_tables(parts: Sequence[Part]) -> pa.Table:
@@ -82,6 +82,20 @@ def _totals_note(db: DuckDBPyConnection) -> str:
         "GROUP BY subject, predicate, object HAVING bool_and(rejected))",
     )
     return f"Verdicts: {verdicts:,}. Claims that they reject: {claims:,}; whole edges: {edges:,}."
+
+
+def _conflict_notes(db: DuckDBPyConnection) -> list[str]:
+    """`evidence` lists sentences, and a verdict covers the whole paper."""
+    found = db.execute("""
+        SELECT file, list(line ORDER BY line) FROM verdicts JOIN verdict_tables USING (part)
+        WHERE turn = (SELECT max(turn) FROM verdict_tables)
+        GROUP BY file, subject, predicate, object, pmid, date
+        HAVING count(DISTINCT rejected) = 2 ORDER BY ALL""").fetchall()
+    if not found:
+        return []
+    shown = [f"  {file}, lines {', '.join(map(str, lines))}" for file, lines in found]
+    told = f"Claims that are both accepted and rejected: {len(found):,}. A verdict covers all of a "
+    return [f"{told}paper's sentences, and the last line wins.", *shown[:UNMATCHED_IN_NOTES]]
 
 
 def _unmatched_notes(db: DuckDBPyConnection, listing: Path) -> list[str]:

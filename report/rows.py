@@ -30,12 +30,26 @@ def choose_format(given: RowFormat | None, output: Path | None) -> RowFormat:
     """The format asked for, else the one that the output file's name ends in."""
     if output is not None and (output.is_dir() or not output.parent.is_dir()):
         raise InputError(f"Cannot write {output}: name a file in a folder that exists.")
+    if output is not None and output.is_file() and _holds_verdicts(output):
+        raise InputError(f"{output} has a column of verdicts, which would be lost. Name another.")
     if given or output is None:
         return given or RowFormat.TABLE
     ending = output.suffix.lower().lstrip(".")
     if ending not in ("json", "csv", "tsv", "txt"):
         raise InputError(f"End {output} in .json, .csv, .tsv or .txt, or give --format.")
     return RowFormat.TABLE if ending == "txt" else RowFormat(ending)
+
+
+def _holds_verdicts(file: Path) -> bool:
+    """Curators add them to an earlier output, in place."""
+    from ..workspace.input_file import InputFile
+    from ..workspace.user_table import LOOSE_VERDICT_HEADINGS, VERDICT_HEADINGS, find_pair_header
+
+    headings = {"verdict": VERDICT_HEADINGS + LOOSE_VERDICT_HEADINGS}
+    try:
+        return find_pair_header(InputFile(file), headings, required=["verdict"]) is not None
+    except InputError:
+        return False
 
 
 def write_rows(result: Result, format_: RowFormat, output: Path | None = None) -> None:

@@ -80,10 +80,31 @@ def test_two_columns_with_one_heading_are_refused(tables_of, tmp_path):
 
 def test_two_stray_quotes_do_not_join_the_rows_between_them(tables_of, tmp_path):
     rows = 'subject,predicate,object,sentence\na,P,b,"He said\nb,P,c,\nc,P,d,5"\n'
-    rows += 'd,P,e,"Real prose\nhas one, two, three, four commas."\n'
+    rows += 'd,P,e,"Real prose\nhas one, two, three, four commas."\nd,P,f,\nd,P,g,\n'
     graph = tables_of(write(tmp_path, "t.csv", rows))
-    assert [s for s, _, _ in graph.edges] == ["b", "c", "d"]
-    assert [tally.first_line for tally in graph.parts[0].rejected] == [2]
+    assert [s for s, _, _ in graph.edges] == ["d"] * 3
+    assert [(tally.first_line, tally.rows) for tally in graph.parts[0].rejected] == [(2, 3)]
+
+
+def test_rows_that_are_no_data_make_no_edges(tables_of, tmp_path, workspace):
+    rows = "| subject | predicate | object |\n|---|:--|---|\n| a | P | b |\n"
+    assert list(tables_of(write(tmp_path, "t.txt", rows)).edges) == [("a", "P", "b")]
+    rows = "subject,predicate,object,year\n# x,P,y,\na,P,b,\nb,P,c,\nc,P,d,soon\nd,P,e,\n"
+    [part] = tables_of(write(tmp_path, "t.csv", rows)).parts
+    listing = (workspace.sources / part.folder / "rejected.txt").read_text()
+    assert "line 2: a comment" in listing
+    assert "subject=c, object=d, predicate=P, year=soon" in listing
+    with pytest.raises(InputError, match="line 7: a second header"):
+        tables_of(write(tmp_path, "u.csv", rows + "object,predicate,subject,year\n"))
+
+
+def test_lists_of_papers(tables_of, tmp_path):
+    lists = ["31,32", "31 32", "[31, 32]", "['31', '32']", "PMID: 31; PMID:32", "31.0|32"]
+    rows = [(f"a{n}", "P", "b", text) for n, text in enumerate([*lists, "12,345,678"])]
+    graph = tables_of(
+        write(tmp_path, "t.csv", table([("subject", "predicate", "object", "pmids"), *rows]))
+    )
+    assert [edge["pmids"] for edge in graph.edges.values()] == [[31, 32]] * len(lists)
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,7 @@ from sempath.loader.inputs import find_inputs
 from sempath.loader.merge import merge
 from sempath.loader.sources import read_sources
 from sempath.loader.verdicts import UNMATCHED_FILE
+from sempath.report.rows import choose_format
 from sempath.workspace.errors import InputError
 from sempath.workspace.folder import Edition, Workspace, new_id
 from sempath.workspace.manifest import Manifest
@@ -280,6 +281,20 @@ def test_verdicts_that_reject_nothing_leave_the_build_as_it_is(desk):
     before = desk.merged.build.fingerprint
     desk.load({"v.csv": HEADER + "a,P,b,,accept\nnobody,P,b,,reject\n"})
     assert desk.merged.build.fingerprint == before
+
+
+def test_judged_evidence_is_known_as_such_and_never_overwritten(desk, tmp_path):
+    claims = "subject,predicate,object,pmid\na,P,b,1\na,P,b,2\na,P,b,\n"
+    header = "subject,subject_name,predicate,object,object_name,pmid,year,sentence,source,correct\n"
+    judged = header + "a,a,P,b,b,1,,One.,t,yes\na,a,P,b,b,1,,Two.,t,no\n"
+    desk.load({"t.csv": claims, "v.csv": judged})
+    assert desk.edges["a", "P", "b"]["support"] == 2
+    assert "v.csv, lines 2, 3" in desk.notes
+    trimmed = "subject,predicate,object,pmid,year,sentence,source,verdict\na,P,b,,,,t,no\n"
+    desk.load({"w.csv": trimmed})
+    assert desk.edges["a", "P", "b"]["pmids"] == [2]
+    with pytest.raises(InputError, match="column of verdicts"):
+        choose_format(None, write(tmp_path, "out.csv", judged))
 
 
 def test_evidence_leaves_out_what_is_rejected(desk):

@@ -28,6 +28,11 @@ _SIDE_HEADINGS = {
     "_novelty": ("{} novelty",),
 }
 SIDE_COLUMNS = [side + ending for side in ("subject", "object") for ending in _SIDE_HEADINGS]
+VERDICT_HEADINGS = ("verdict", "verdicts", "curator verdict", "judgment", "judgement", "decision")
+# A table of triples may have such a column too, so these alone do not make it one of verdicts.
+LOOSE_VERDICT_HEADINGS = ("correct", "is correct", "valid", "label", "status", "review")
+_OPEN_QUOTE = "a quoted cell does not end where it should, or is over 1 MB"
+_SWALLOWED = "a quoted cell holds what look like rows (if it is one cell, take out its line breaks)"
 
 
 @dataclass(frozen=True)
@@ -93,12 +98,14 @@ def read_rows(file: InputFile, header: Header) -> Iterator[Row]:
             raise file.error(f'two columns are headed "{header.heading(column)}".', header.line)
     width = max(position for position, cell in enumerate(header.cells, start=1) if cell)
     positions = list(header.positions.values())
-    first_heading = header.cells[positions[0]]
-    for line, cells in _records(file, header):
-        if cells is None:
-            yield Row(line, [], "a quoted cell does not end where it should, or is over 1 MB")
+    headings = {header.cells[at] for at in positions}
+    lengths = set(map(len, headings))
+    for row in _records(file, header):
+        line, cells = row.line, row.cells
+        if row.fault:
+            yield row
             continue
-        if not any(cells) or cells[0].startswith("```"):
+        if not any(cells) or cells[0].startswith("```") or _is_rule(cells):
             continue
         if len(cells) < width and line == file.unterminated_line:
             raise file.truncated()
@@ -107,7 +114,13 @@ def read_rows(file: InputFile, header: Header) -> Iterator[Row]:
             yield Row(
                 line, cells, "more cells than the header has (an unquoted separator, or row names?)"
             )
-        elif len(cells[positions[0]]) == len(first_heading) and _repeats(header, cells):
+        elif cells[0].startswith("# "):
+            yield Row(line, cells, "a comment")
+        elif (
+            len(cells[positions[0]]) in lengths
+            and _plain_heading(cells[positions[0]]) in headings
+            and _repeats(file, header, row)
+        ):
             continue
         else:
             # Text pasted from the web has no-break spaces, which would make a second id look alike.
@@ -119,9 +132,18 @@ def _plain_heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", words.lower()))
 
 
-def _repeats(header: Header, cells: list[str]) -> bool:
+def _is_rule(cells: list[str]) -> bool:
+    """The line below a Markdown table's header."""
+    return "--" in (cells[0] or cells[-1] or cells[-2]) and not "".join(cells).strip("-: ")
+
+
+def _repeats(file: InputFile, header: Header, row: Row) -> bool:
     """Whether this is the header again, as in files that were joined end to end."""
-    return all(_plain_heading(cells[at]) == header.cells[at] for at in header.positions.values())
+    own = [header.cells[at] for at in header.positions.values()]
+    again = [_plain_heading(row.cells[at]) for at in header.positions.values()]
+    if again != own and set(own) <= set(map(_plain_heading, row.cells)):
+        raise file.error("a second header has the columns in another order.", row.line)
+    return again == own
 
 
 def _lines(file: InputFile) -> Iterator[str]:
@@ -133,11 +155,11 @@ def _lines(file: InputFile) -> Iterator[str]:
                 raise file.error("this is not UTF-8 text. Save it as UTF-8.", number) from error
 
 
-def _records(file: InputFile, header: Header) -> Iterator[tuple[int, list[str] | None]]:
-    """Split records. One with broken quoting costs its first line alone, never those after it."""
+def _records(file: InputFile, header: Header) -> Iterator[Row]:
+    """Split records. One with an open quote costs its first line alone, never those after it."""
     if file.sheet:
         rows = enumerate(file.sheet.rows[header.line :], start=header.line + 1)
-        yield from ((number, list(cells)) for number, cells in rows)
+        yield from (Row(number, list(cells)) for number, cells in rows)
         return
     lines = _lines(file)
     for _ in range(header.line):
@@ -156,15 +178,22 @@ def _records(file: InputFile, header: Header) -> Iterator[tuple[int, list[str] |
             for cells in csv.reader(
                 feed(), delimiter=header.separator, skipinitialspace=True, strict=True
             ):
-                if len(taken) > 1 and any(_swallowed_row(cell, header) for cell in cells):
+                if len(taken) == 1 or not any(_swallowed_row(cell, header) for cell in cells):
+                    yield Row(number, [cell.strip() for cell in cells])
+                elif tabs:
                     raise csv.Error
-                yield number, [cell.strip() for cell in cells]
+                else:  # either reading could state what nobody wrote
+                    for line, text in enumerate(taken, start=number):
+                        yield Row(line, [text.rstrip()], _SWALLOWED)
                 number += len(taken)
                 taken.clear()
             return
         except csv.Error:
             # Most programs write tab-separated text with no quoting, so there the marks are data.
-            yield number, [cell.strip() for cell in taken[0].split("\t")] if tabs else None
+            if tabs:
+                yield Row(number, [cell.strip() for cell in taken[0].split("\t")])
+            else:
+                yield Row(number, [taken[0].rstrip()], _OPEN_QUOTE)
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from ...workspace.tables import Origin
+from ...workspace.tables import GENE_PREFIX, Origin
 from ..arguments import CUI, PIPED_ID
 from ..part_writer import PartWriter, is_pmid, is_year
 from ..record_kernels import EMPTY
@@ -72,8 +72,9 @@ class SemMedDBRows:
         self._write("papers", kept, pmid=pmid, year=year)
 
     def generic_concepts(self, records: Records) -> None:
-        cuis = records.texts("cui")
-        faulty = np.array([not CUI.fullmatch(cui) for cui in cuis.to_pylist()], bool)
+        given = records.texts("cui").to_pylist()
+        faulty = np.array([not (CUI.fullmatch(cui) or cui.isdigit()) for cui in given], bool)
+        cuis = pa.array([GENE_PREFIX * cui.isdigit() + cui for cui in given], pa.string())
         kept = self._out.sift(records, {"the CUI is not one": faulty})
         generic, origin = np.ones(len(cuis), bool), np.full(len(cuis), Origin.MENTION)
         self._write("concepts", kept, id=cuis, generic=generic, origin=origin)

@@ -25,6 +25,11 @@ CREATE MACRO whole(cell) AS regexp_replace(known(cell), '(?i)^pmid:? *|\.0+$', '
 CREATE MACRO truth(cell) AS try_cast(coalesce(whole(cell), '0') AS BOOLEAN);
 CREATE MACRO given(cell) AS if(cell IN ('\N', 'NULL', 'null', '#N/A'), '', cell);
 CREATE MACRO either(id, name) AS nfc_normalize(if(given(id) = '', given(name), id));
+CREATE MACRO listed_papers(cell) AS CASE
+    -- 12,345,678 may be one number, so it stays whole, and is rejected.
+    WHEN regexp_full_match(cell, '\d{{1,3}}([, ]\d{{3}})+') THEN [cell]
+    ELSE [whole(paper) FOR paper IN regexp_split_to_array(
+        trim(regexp_replace(cell, '(?i)pmid:? *|[\[\]''"]', '', 'g')), '[\s,;|]+')] END;
 CREATE MACRO is_unfit(text) AS
     length(text) > {MAX_NAME_CHARACTERS} OR regexp_matches(text, '[\x00-\x08\x0a-\x1f]');
 """

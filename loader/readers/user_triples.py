@@ -2,7 +2,7 @@
 
 from ...workspace.input_file import InputFile
 from ...workspace.predicates import NEGATION
-from ...workspace.user_table import SIDE_COLUMNS, Header, find_pair_header
+from ...workspace.user_table import LOOSE_VERDICT_HEADINGS, SIDE_COLUMNS, Header, find_pair_header
 from ..arguments import YES
 from ..batches import table_batches
 from ..format import Format, Rules
@@ -18,8 +18,7 @@ _HEADINGS = {
     "sentence": ("sentence", "text"),
     "count": ("count", "num instances", "frequency", "freq", "support"),
 }
-_PAPERS = r"""
-    [coalesce(whole(paper), '') FOR paper IN regexp_split_to_array(pmids, '\s*[|;]\s*|,\s+')]"""
+_PAPERS = "[coalesce(paper, '') FOR paper IN listed_papers(pmids)]"
 
 
 def _argument(side: str, header: Header) -> str:
@@ -83,6 +82,11 @@ def _read(file: InputFile, out: PartWriter) -> None:
     if header is None:
         raise file.error("no header with subject, predicate and object.")
     start_reading(file, header, out)
+    for heading in sorted(set(header.cells) & set(LOOSE_VERDICT_HEADINGS)):
+        out.notes.append(
+            f'Each row of {file.path.name} was added as a claim. If "{heading}" holds verdicts, '
+            "unload it, and load it with --kind verdicts."
+        )
     out.add(table_batches(file, header, [*SIDE_COLUMNS, *_HEADINGS]), _rules(header))
 
 

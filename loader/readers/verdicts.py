@@ -4,7 +4,13 @@ import pyarrow as pa
 
 from ...workspace.input_file import InputFile
 from ...workspace.predicates import NEGATION, canonical
-from ...workspace.user_table import SIDE_COLUMNS, Header, find_pair_header
+from ...workspace.user_table import (
+    LOOSE_VERDICT_HEADINGS,
+    SIDE_COLUMNS,
+    VERDICT_HEADINGS,
+    Header,
+    find_pair_header,
+)
 from ..batches import table_batches
 from ..format import Format, Rules
 from ..part_writer import PartWriter
@@ -17,12 +23,10 @@ NO_PAPER = 0  # as a PMID: the edge's claims that name no paper. Null is the who
 _HEADINGS = {
     **{column: TRIPLE_HEADINGS[column] for column in ("predicate", "negated")},
     "pmid": TRIPLE_HEADINGS["pmid"] + TRIPLE_HEADINGS["pmids"],
-    "verdict": ("verdict", "verdicts", "curator verdict", "judgment", "judgement", "decision"),
+    "verdict": VERDICT_HEADINGS,
     "date": ("verdict date", "judged on", "reviewed on", "curated on", "date"),
 }
-# A table of triples may have such a column too, so these count only under --kind.
-_LOOSE_VERDICT_HEADINGS = ("correct", "is correct", "valid", "label", "status", "review")
-_EVIDENCE_HEADINGS = {"subject name", "object name", "pmid", "year", "sentence", "source"}
+_EVIDENCE_HEADINGS = {"subject name", "object name", "year", "sentence", "source"}
 
 # `plain` drops the apostrophe that sempath's own CSV puts before what looks like a formula.
 _MACROS = r"""
@@ -33,8 +37,6 @@ CREATE MACRO rejects(cell) AS CASE
     WHEN word(cell) IN ('accept', 'accepted', 'correct', 'right', 'valid', 'ok', 'true', 't', 'yes',
         'y', '1') THEN false END;
 CREATE MACRO plain(cell) AS regexp_replace(cell, '^''(\s*[=+\-@])', '\1');
-CREATE MACRO listed_papers(cell) AS
-    [whole(paper) FOR paper IN regexp_split_to_array(cell, '\s*[|;]\s*|,\s+')];
 CREATE MACRO day_of(cell) AS try_strptime(
     regexp_replace(whole(cell), '[T ]\d\d?:\d\d.*', ''),
     ['%Y-%m-%d', '%Y/%m/%d', '%Y%m%d', '%d.%m.%Y',
@@ -75,14 +77,21 @@ def _header(file: InputFile, more_headings: tuple[str, ...] = ()) -> Header | No
     return find_pair_header(file, headings, required=["predicate", "verdict"])
 
 
+def _recognises(file: InputFile) -> bool:
+    """The output of `evidence` is loaded to be judged, whatever the new column is called."""
+    loose = _header(file, LOOSE_VERDICT_HEADINGS)
+    return bool(loose and (_header(file) or _EVIDENCE_HEADINGS.issubset(loose.cells)))
+
+
 def _read(file: InputFile, out: PartWriter) -> None:
-    header = _header(file, _LOOSE_VERDICT_HEADINGS)
+    header = _header(file, LOOSE_VERDICT_HEADINGS)
     if header is None:
         raise file.error("no header with subject, predicate, object and verdict.")
     start_reading(file, header, out)
     out.db.execute(_MACROS)
     # A row of `evidence` is one claim, also where it names no paper.
-    blank = NO_PAPER if _EVIDENCE_HEADINGS.issubset(header.cells) else None
+    is_evidence = "pmid" in header.cells and len(_EVIDENCE_HEADINGS & set(header.cells)) >= 3
+    blank = NO_PAPER if is_evidence else None
     for batch in table_batches(file, header, [*SIDE_COLUMNS, *_HEADINGS]):
         out.select(batch, _RULES)
         rows = out.db.sql(_VERDICTS, params={"blank": blank}).to_arrow_table()
@@ -90,4 +99,4 @@ def _read(file: InputFile, out: PartWriter) -> None:
         out.write("verdicts", rows.drop_columns("predicate").append_column("predicate", predicates))
 
 
-FORMATS = [Format(KIND, lambda file: _header(file) is not None, _read)]
+FORMATS = [Format(KIND, _recognises, _read)]
