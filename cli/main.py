@@ -14,6 +14,7 @@ from ..workspace.progress import say
 from . import (
     analysis_commands,
     backup_commands,
+    cypher_commands,
     fetch_commands,
     query_commands,
     remote_commands,
@@ -31,6 +32,7 @@ for commands in (
     fetch_commands,
     backup_commands,
     query_commands,
+    cypher_commands,
     analysis_commands,
 ):
     app.add_typer(commands.app)

@@ -1,11 +1,9 @@
 """Commands that look things up in the graph."""
 
-import json
 from typing import Annotated, Any
 
 import typer
 
-from ..workspace.errors import InputError
 from ..workspace.result import DEFAULT_TOP
 from .options import Concept, Format, Generic, Negated, Output, Top, Type, show
 
@@ -97,35 +95,3 @@ def paths(
 
     options: dict[str, Any] = {"hops": hops, "generic": generic, "negated": negated, "top": top}
     show(context, lambda ws: paths(ws, source, target, **options), format, output)
-
-
-@app.command()
-def cypher(
-    context: typer.Context,
-    query: Annotated[str, typer.Argument(help="Cypher, or the name of a built-in query.")],
-    param: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="A parameter: JSON, or else text. Repeatable."),
-    ] = None,
-    top: Top = 0,
-    format: Format = None,
-    output: Output = None,
-) -> None:
-    """Run a read-only Cypher query.
-
-    sempath cypher 'MATCH (c:Gene) RETURN c.name, c.degree ORDER BY c.degree DESC LIMIT 5'
-    """
-    from .. import cypher
-
-    parameters = dict(map(_parameter, param or []))
-    show(context, lambda ws: cypher(ws, query, parameters, top=top), format, output)
-
-
-def _parameter(text: str) -> tuple[str, Any]:
-    name, equals, value = text.partition("=")
-    if not name or not equals:
-        raise InputError(f'--param takes NAME=VALUE; not "{text}".')
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value

@@ -1,4 +1,5 @@
 // How much a database holds. Neo4j keeps each of these counts, so none takes a scan.
+// kind: internal
 CALL () { MATCH (n) RETURN count(n) AS nodes }
 CALL () { MATCH (c:Concept) RETURN count(c) AS concepts }
 CALL () { MATCH (p:SempathPush) RETURN count(p) AS pushes }

@@ -1,4 +1,5 @@
 // One row if a concept or an edge lacks what sempath gives to each, and so is someone else's.
+// kind: internal
 CALL () {
   MATCH (c:Concept) WHERE c.degree IS NULL OR c.xrefs IS NULL RETURN true AS found LIMIT 1
   UNION

@@ -1,5 +1,6 @@
 // The best routes of up to $hops edges between the concepts with ids $source and $target.
 // A hop scores log2(1 + support) of its best edge; a middle concept, 2/3 over the root of its degree.
+// :param {"source": "fish oil", "target": "Raynaud disease", "hops": 3, "generic": false, "negated": false, "limit": 20}
 // defaults: {"hops": 3, "generic": false, "negated": false, "limit": 20}
 CALL () {
   MATCH (a:Concept {id: $source})-[r]-(b:Concept {id: $target})
@@ -50,5 +51,5 @@ CALL () {
 }
 WITH route, round(score, 12) AS score
 ORDER BY score DESC, [concept IN route | concept.id]
-LIMIT $limit
+LIMIT toInteger($limit)
 RETURN [concept IN route | concept.id] AS ids, score

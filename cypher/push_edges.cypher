@@ -1,4 +1,6 @@
 // For a push: create the edges in $rows, and count them.
+// :param {"rows": [["cisplatin", "TREATS", "bladder cancer", {"support": 1}]]}
+// kind: writes
 MATCH (p:SempathPush)
 SET p.edges = p.edges + size($rows)
 WITH count(*) AS noted

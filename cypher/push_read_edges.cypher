@@ -1,4 +1,6 @@
 // For a push: the edges of the subjects $ids, in that order, as [subject, predicate, object, properties].
+// :param {"ids": ["cisplatin", "bladder cancer"]}
+// kind: internal
 UNWIND $ids AS subject
 CALL (subject) {
   MATCH (:Concept {id: subject})-[r]->()

@@ -1,4 +1,5 @@
 // Every edge, for the snapshot: one row of lists for each subject.
+// kind: internal
 MATCH (s:Concept)
 CALL (s) {
   MATCH (s)-[r]->(o)

@@ -1,8 +1,10 @@
-// One step of a summary's deep search: extend the paths that end in $frontier, a list of
-// {id, number, reach, best}. `reach` is the chance of arriving there, `best` that of the best path.
+// One step of a summary's deep search: extend the paths that end in $frontier.
+// That is a list of {id, number, reach, best}. `reach` is the chance of arriving there, `best` that of the best path.
 // An arc weighs its support times $km[predicate][type of its far end], or at least $floor.
 // For each concept reached, `sources` lists the numbers that lead to it, the best path's first.
+// :param {"frontier": [{"id": "bladder cancer", "number": 0, "reach": 1.0, "best": 1.0}], "km": {}, "floor": 1.0, "excluded": [], "seed": null, "generic": false, "negated": false, "directed": false, "symmetric": []}
 // defaults: {"km": {}, "floor": 1.0, "excluded": [], "seed": null, "generic": false, "negated": false, "directed": false, "symmetric": []}
+// kind: internal
 UNWIND $frontier AS start
 MATCH (a:Concept {id: start.id})
 CALL (a) {

@@ -5,31 +5,55 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from ..cypher import named_query, query_names
+from ..cypher import Kind, catalogue
 from ..workspace.errors import InputError
 from ..workspace.folder import Workspace
 from ..workspace.result import Result, fetch_limit
 from .connection import connect
 
+_NO_ROWS = (
+    "Built-in queries match a concept exactly, as `sempath find` spells it. "
+    "Those about years need dated papers."
+)
+
 
 def cypher(
-    workspace: Workspace, query: str, parameters: Mapping[str, Any] | None = None, *, top: int = 0
+    workspace: Workspace,
+    query: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    top: int = 0,
+    all: bool = False,
+    show: bool = False,
 ) -> Result[dict[str, Any]]:
-    """Return the rows of a read-only query, with nodes, edges and paths as plain data."""
-    values = dict(parameters or {})
-    if query in query_names():
-        query, values = named_query(query).text, named_query(query).defaults | values
-    elif re.fullmatch(r"[\w.-]*", query.strip()):
-        raise InputError(
-            f'No query is named "{query}". Give Cypher, or {", ".join(query_names())}.'
-        )
+    """Return the rows of a read-only query, with nodes, edges and paths as plain data.
+
+    `query` is Cypher, or the name of a built-in query. With none, the rows list the built-in
+    questions, and with `all` sempath's internal queries too. With `show` nothing runs: the one
+    row's `query` is the built-in query with its values written in, to paste into Browser.
+    """
+    values, limit, advice = dict(parameters or {}), fetch_limit(top), []
+    if query is None:
+        if values or show:
+            raise InputError("Name a query too. `sempath cypher` alone lists them.")
+        return catalogue.listing(internal=all, top=top)
+    if all:
+        raise InputError("--all lists the queries, so give it no query. For all rows, use --top 0.")
+    if re.fullmatch(r"[\w./-]*", query.strip()):
+        named = catalogue.look_up(query)
+        if show:
+            return Result(["query"], [{"query": catalogue.for_browser(named, values)}])
+        query, values = named.text, catalogue.values_to_run(named, values)
+        advice = [_NO_ROWS] if named.kind == Kind.QUESTION else []
+    elif show:
+        raise InputError("--show takes the name of a built-in query. `sempath cypher` lists them.")
     with connect(workspace) as graph, graph.execute(query, values) as records:
         columns = records.keys()
         rows = [
             dict(zip(columns, map(_plain, record), strict=True))
-            for record in islice(records, fetch_limit(top))
+            for record in islice(records, limit)
         ]
-    return Result(columns, rows, top=top)
+    return Result(columns, rows, top=top, notes=[] if rows else advice)
 
 
 def _plain(value: Any) -> Any:
