@@ -21,8 +21,8 @@ if _TYPE_CHECKING:
     from .analysis.relations import relations
     from .analysis.summary.summarize import summarize
     from .api import db
+    from .api.browser import browser
     from .api.demo import demo
-    from .graph.db import browser
     from .graph.status import status
     from .graph.user_query import cypher
     from .loader.fetch import fetch
@@ -38,7 +38,7 @@ _HOMES = {
     "SempathError": "workspace.errors",
     "UnknownConcept": "workspace.errors",
     "Workspace": "workspace.folder",
-    "browser": "graph.db",
+    "browser": "api.browser",
     "copies": "loader.unload",
     "cypher": "graph.user_query",
     "demo": "api.demo",

@@ -80,12 +80,21 @@ def status(context: typer.Context, format: Format = None, output: Output = None)
 @app.command()
 def browser(
     context: typer.Context,
+    concept: Annotated[
+        str | None, typer.Argument(help="Draw this concept's best supported edges.")
+    ] = None,
+    other: Annotated[str | None, typer.Argument(help="Draw the best paths to this one.")] = None,
     launch: Annotated[bool, typer.Option("--open/--no-open", help="Open a web browser.")] = True,
 ) -> None:
-    """Open Neo4j Browser on the graph, and tell how to log in."""
+    """Open Neo4j Browser on the graph, and tell how to log in.
+
+    sempath browser "fish oil" "Raynaud disease"
+    """
     from .. import browser
 
-    print("\n".join(login_lines(browser(workspace_of(context), launch=launch))))
+    print("\n".join(login_lines(browser(workspace_of(context), concept, other, launch=launch))))
+    if concept is not None:
+        say("Log in, then run the query that waits in Browser's editor.")
 
 
 @db_app.command()

@@ -1,7 +1,7 @@
 """Start and stop a workspace's server, open Browser on the graph, or copy it elsewhere."""
 
 import webbrowser
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -30,7 +30,7 @@ class Login:
 
     @staticmethod
     def at(workspace: Workspace, ports: Ports) -> "Login":
-        url = _connecting(ports.browser_url, ports.bolt_uri)
+        url = _connecting(ports.browser_url, ports.bolt_uri.replace("//", f"//{USER}@"))
         return Login(ports.bolt_uri, url, password_file(workspace))
 
 
@@ -59,13 +59,20 @@ def stop(workspace: Workspace) -> bool:
         return build is not None and Server(workspace, build.id).stop()
 
 
-def browser(workspace: Workspace, *, launch: bool = True) -> Login | RemoteLogin:
-    """Open Neo4j Browser on the graph. With `launch` off, only tell where it is."""
+def browser(workspace: Workspace, *, query: str = "", launch: bool = True) -> Login | RemoteLogin:
+    """Open Neo4j Browser, with `query` in its editor. With `launch` off, only tell where it is."""
     remote = Remote.chosen_for(workspace)
     login = _remote_login(workspace, remote) if remote else start(workspace)
+    if query:
+        login = replace(login, browser_url=f"{login.browser_url}&{editor_link(query)}")
     if launch:
         webbrowser.open(login.browser_url)
     return login
+
+
+def editor_link(query: str) -> str:
+    """The part of Browser's address that fills its editor."""
+    return urlencode({"cmd": "edit", "arg": query}, safe=",:")
 
 
 def _remote_login(workspace: Workspace, remote: Remote) -> RemoteLogin:
@@ -84,4 +91,4 @@ def _remote_login(workspace: Workspace, remote: Remote) -> RemoteLogin:
 
 
 def _connecting(browser_url: str, bolt_uri: str) -> str:
-    return f"{browser_url}?{urlencode({'connectURL': bolt_uri}, safe=':/')}"
+    return f"{browser_url}?{urlencode({'connectURL': bolt_uri}, safe=':/@')}"

@@ -14,10 +14,12 @@ from platformdirs import user_cache_path
 
 from ..workspace.errors import ServerError
 from ..workspace.progress import progress, say
+from .browser_guide import with_guide
 
 JAR_LIST = Path(__file__).with_name("jars.txt")
 CLASS_LIST = Path(__file__).with_name("classes.txt.xz")
 GDS_GROUP = "org.neo4j.gds"
+BROWSER = "org.neo4j.client:neo4j-browser:"
 JAR_TIME = 1_700_000_000
 DOWNLOAD_THREADS = 8
 DOWNLOAD_ATTEMPTS = 3
@@ -53,7 +55,10 @@ def ensure_runtime() -> list[Path]:
     """Return the class path, fetching what is missing."""
     folder, jars = runtime_folder(), listed_jars()
     ensure_jars(folder, jars)
-    files = [folder / jar.file for jar in jars]
+    [browser] = [jar for jar in jars if jar.coordinates.startswith(BROWSER)]
+    # Last, since Java ties its class archive to the path up to the last jar that gave it a class.
+    files = [folder / jar.file for jar in jars if jar != browser]
+    files.append(with_guide(folder / browser.file))
     for file in files:
         # Java drops its class archive if a jar's time changes, as it would in a copied cache.
         if file.stat().st_mtime != JAR_TIME:

@@ -5,6 +5,7 @@ import string
 from dataclasses import dataclass
 from pathlib import Path
 
+from .browser_guide import opening_commands
 from .java import MB, machine_memory
 from .runtime import runtime_folder
 
@@ -77,6 +78,8 @@ def server_settings(ports: Ports, memory: Memory, *, indexing: bool) -> dict[str
         "server.directories.plugins": runtime_folder() / "plugins",
         "dbms.security.procedures.allowlist": ",".join(_ALLOWED_PROCEDURES),
         "dbms.security.http_static_content_security_policy_header": browser_policy,
+        "browser.remote_content_hostname_whitelist": HOST,
+        "browser.post_connect_cmd": opening_commands(ports.browser_url),
     }
 
 
