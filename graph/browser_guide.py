@@ -8,10 +8,11 @@ from pathlib import Path
 from string import Template
 from zipfile import ZipFile
 
-from ..cypher import catalogue, named_query
+from ..cypher import named_query
 from ..workspace.atomic import replacing
 from ..workspace.group_colours import COLOURS
 from ..workspace.semantic_types import NO_GROUP
+from . import catalogue
 
 _GUIDE = "sempath.html"
 _TEMPLATE = Path(__file__).parent.with_name("cypher") / "guide.html"

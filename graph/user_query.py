@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from ..cypher import Kind, catalogue
+from ..cypher import Kind
 from ..workspace.errors import InputError
 from ..workspace.folder import Workspace
 from ..workspace.result import Result, fetch_limit
+from . import catalogue
 from .connection import connect
 
 _NO_ROWS = (

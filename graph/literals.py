@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from ..cypher import NamedQuery
 from ..workspace.errors import InputError
-from . import NamedQuery
 
 # Browser cuts a link's query at & or #, even if they are percent-encoded, and splits scripts at ;.
 _BROWSER_SYNTAX = "&#;"

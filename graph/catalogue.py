@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
+from ..cypher import Kind, NamedQuery, named_query, query_names
 from ..workspace.errors import InputError
 from ..workspace.result import Result
-from . import Kind, NamedQuery, named_query, query_names
 from .literals import filled_in
 
 _SORTS: dict[type, str] = {
