@@ -51,14 +51,16 @@ class Database:
             yield records
 
     @contextmanager
-    def execute(self, text: Any, parameters: Mapping[str, Any]) -> Iterator["Result"]:
+    def execute(
+        self, text: Any, parameters: Mapping[str, Any], seconds: float | None = None
+    ) -> Iterator["Result"]:
         """Run any Cypher in a transaction of its own. Ctrl-C ends it on the server too."""
         from neo4j import Query
 
         tag = new_id()
         with self._session() as session:
             try:
-                yield session.run(Query(text, metadata={"sempath": tag}), dict(parameters))
+                yield session.run(Query(text, {"sempath": tag}, timeout=seconds), dict(parameters))
             except KeyboardInterrupt:
                 self.run("terminate_query", tag=tag)
                 raise

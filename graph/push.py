@@ -5,6 +5,7 @@ push that is killed resumes exactly, and of two at once only the later one goes 
 """
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,8 @@ from .database import Database, Run
 from .holding import Copy, Fault, Holding, holding_of, mark_of, marks_in
 from .push_batches import Batches, Row
 from .remote import Remote
+
+_PATIENCE_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,8 @@ class _Push:
 
     def _take_over(self) -> Copy | None:
         with progress("Preparing the database"):
-            self._create("push_constraint")
+            # Queued behind another push's turn, this would block that push's own reads for ever.
+            self._create("push_constraint", seconds=_PATIENCE_SECONDS)
             with self.target.transaction() as run:
                 run("push_lock")
                 # Other transactions do not see what this one has changed.
@@ -125,17 +129,19 @@ class _Push:
                     run("push_record", record=asdict(copy) | {"owner": self.owner})
         return copy
 
-    def _create(self, name: str) -> None:
+    def _create(self, name: str, seconds: float | None = None) -> None:
         """Make a query's indexes. IF NOT EXISTS would pass over a user's that is in the way."""
         statements = named_query(name).text.split(";")
         while statements:
             try:
-                with self.target.execute(statements[0], {}) as result:
+                with self.target.execute(statements[0], {}, seconds) as result:
                     result.consume()
             except QueryError as error:
                 code = getattr(error.__cause__, "code", "")
                 if code.endswith("DeadlockDetected"):
                     continue  # another push is making the same one, and Neo4j let that one win
+                if seconds and re.search("TimedOut|LockClientStopped", code):
+                    continue
                 if not code.endswith("EquivalentSchemaRuleAlreadyExists"):
                     raise
             del statements[0]

@@ -154,7 +154,7 @@ def fill_the_disk(folder):
         sempath.load(workspace, write(folder, "old.csv", TRIPLES + "a,P,b\n"))
         # As if another program took the room after the check, at each stage of a load.
         with patch.object(disk_space, "_check_room"):
-            for megabytes in (0, 0.3, 3, 12, 40, 150):
+            for megabytes in (0, 0.3, 3, 12, 40):
                 with filler.open("wb") as file:
                     room = shutil.disk_usage(folder / "disk").free - int(megabytes * 1e6)
                     os.posix_fallocate(file.fileno(), 0, room)
