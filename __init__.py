@@ -13,8 +13,9 @@ from typing import Any as _Any
 __version__ = "0.2.0"
 
 if _TYPE_CHECKING:
+    from .analysis.discover import discover
     from .analysis.evidence import evidence
-    from .analysis.lookup import find
+    from .analysis.find import find
     from .analysis.paths import paths
     from .analysis.prediction.predict import predict
     from .analysis.prediction.train import train
@@ -28,6 +29,8 @@ if _TYPE_CHECKING:
     from .loader.fetch import fetch
     from .loader.load import load
     from .loader.unload import copies, reload, unload
+    from .report.export import export, to_pandas
+    from .report.graph_exports import to_networkx, to_py2neo
     from .workspace.errors import AmbiguousConcept, SempathError, UnknownConcept
     from .workspace.folder import Workspace, open
     from .workspace.result import Result
@@ -42,9 +45,11 @@ _HOMES = {
     "copies": "loader.unload",
     "cypher": "graph.user_query",
     "demo": "api.demo",
+    "discover": "analysis.discover",
     "evidence": "analysis.evidence",
+    "export": "report.export",
     "fetch": "loader.fetch",
-    "find": "analysis.lookup",
+    "find": "analysis.find",
     "load": "loader.load",
     "open": "workspace.folder",
     "paths": "analysis.paths",
@@ -53,6 +58,9 @@ _HOMES = {
     "reload": "loader.unload",
     "status": "graph.status",
     "summarize": "analysis.summary.summarize",
+    "to_networkx": "report.graph_exports",
+    "to_pandas": "report.export",
+    "to_py2neo": "report.graph_exports",
     "train": "analysis.prediction.train",
     "unload": "loader.unload",
 }
@@ -67,7 +75,9 @@ __all__ = [
     "cypher",
     "db",
     "demo",
+    "discover",
     "evidence",
+    "export",
     "fetch",
     "find",
     "load",
@@ -78,6 +88,9 @@ __all__ = [
     "reload",
     "status",
     "summarize",
+    "to_networkx",
+    "to_pandas",
+    "to_py2neo",
     "train",
     "unload",
 ]

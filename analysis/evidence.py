@@ -1,71 +1,19 @@
-"""The claims, papers and sentences behind the edges between two concepts."""
+"""What the literature says of two concepts, claim by claim, and what speaks against it."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Unpack
 
-from ..graph.connection import connect
 from ..workspace.errors import InputError
-from ..workspace.folder import Edition, Workspace
-from ..workspace.predicates import canonical
-from ..workspace.rejections import attach_rejections
-from ..workspace.result import DEFAULT_TOP, Result, fetch_limit
-from ..workspace.tables import argument_keys, numbers_from, open_tables
-from .lookup import Concept, resolve
-
-_MATCHING_CLAIMS = """
-CREATE TABLE found AS
-WITH ends AS MATERIALIZED (
-    SELECT DISTINCT part, key, aliases.id FROM arguments JOIN aliases ON alias = arguments.id
-    WHERE aliases.id IN ($a, $b)
-)
-SELECT s.id AS subject, predicate, o.id AS object, pmid, year, claim, sentence, claims.part
-FROM claims
-JOIN ends AS s ON s.part = claims.part AND s.key = claims.subject
-JOIN ends AS o ON o.part = claims.part AND o.key = claims.object
-WHERE claims.subject IN {keys} AND claims.object IN {keys}
-    AND (s.id <> o.id OR $a = $b)
-"""
-_STRIKE = """
-DELETE FROM found USING struck_claims AS struck
-WHERE (struck.subject, struck.predicate, struck.object)
-        = (found.subject, found.predicate, found.object)
-    AND struck.pmid IS NOT DISTINCT FROM found.pmid
-"""
-# The commonest statement first, and within it the newest paper.
-_PAGE = """
-CREATE TABLE page AS
-WITH years AS (
-    SELECT pmid, min(year) AS year FROM papers SEMI JOIN found USING (pmid) GROUP BY pmid
-), dated AS (
-    SELECT found.* REPLACE (coalesce(years.year, found.year) AS year),
-        count(*) OVER (PARTITION BY subject, predicate, object) AS alike
-    FROM found LEFT JOIN years USING (pmid)
-)
-SELECT *, row_number() OVER (
-    ORDER BY alike DESC, predicate, subject, year DESC NULLS LAST, pmid DESC NULLS LAST, part, claim
-) AS position
-FROM dated QUALIFY position - $offset BETWEEN 1 AND $limit
-"""
-_WITH_SENTENCES = """
-WITH texts AS (
-    SELECT scope, sentence, pmid, min(text) AS text, arg_min(start, text) AS start
-    FROM sentences JOIN parts USING (part)
-    WHERE sentence IN {sentences} GROUP BY ALL
-), mentions AS (
-    -- Only SemMedDB keeps them in a file apart.
-    SELECT DISTINCT ON (owner.part, claim) spans.* REPLACE (owner.part AS part)
-    FROM spans JOIN parts USING (part) JOIN parts AS owner ON owner.part = parts.part
-        OR (parts.kind, owner.kind, owner.source) = ('predication-aux', 'predication', parts.source)
-    WHERE claim IN {claims} ORDER BY ALL
-)
-SELECT subject, predicate, object, page.pmid, year, text, source, start,
-    subject_start, subject_end, subject_score, object_start, object_end, object_score
-FROM page JOIN parts USING (part)
-LEFT JOIN texts ON texts.scope = parts.scope AND texts.sentence = page.sentence
-    AND texts.pmid IS NOT DISTINCT FROM page.pmid
-LEFT JOIN mentions ON mentions.part = page.part AND mentions.claim = page.claim
-ORDER BY position
-"""
-_TABLES = ("aliases", "arguments", "claims", "papers", "sentences", "spans")
+from ..workspace.folder import Workspace
+from ..workspace.predicates import NEGATION
+from ..workspace.result import DEFAULT_TOP, NO_COLUMN, Drawn, Result, fetch_limit, recorded
+from .claims import Claim, claims_of, rejected_between
+from .edges import Edge, counters, edges_of
+from .filter import Filter, FilterOptions
+from .relations import relations_of
+from .view import Scope, View, viewing
 
 
 @dataclass(frozen=True)
@@ -79,6 +27,12 @@ class Evidence:
     year: int | None
     sentence: str | None
     source: str
+    counter: bool  # whether it speaks against the statement in question
+    highlights: Sequence[str] = field(**NO_COLUMN)
+
+    @property
+    def drawn(self) -> Drawn:
+        return Drawn([(self.subject, self.object)], [(self.subject, self.predicate, self.object)])
 
 
 @dataclass(frozen=True)
@@ -95,68 +49,49 @@ class Mentions(Evidence):
     object_score: int | None
 
 
+@recorded
 def evidence(
     workspace: Workspace,
     concept: str,
     other: str,
     *,
-    predicate: str | None = None,
+    counter: bool = False,
     top: int = DEFAULT_TOP,
     offset: int = 0,
     mentions: bool = False,
+    **filters: Unpack[FilterOptions],
 ) -> Result[Evidence]:
     """List each claim between two concepts, in either direction, negated ones too.
 
+    The statement in question is `predicate`, or else the best supported one that is not negated.
+    With `counter`, only the claims against it are listed.
     `offset` skips that many rows, for paging. With `mentions`, the rows are `Mentions`.
     """
-    with connect(workspace) as graph:
-        ends = resolve(graph, concept), resolve(graph, other)
-        return claims_between(
-            graph.edition, *ends, predicate=predicate, top=top, offset=offset, mentions=mentions
-        )
-
-
-def claims_between(
-    edition: Edition,
-    a: Concept,
-    b: Concept,
-    *,
-    predicate: str | None,
-    top: int,
-    offset: int,
-    mentions: bool = False,
-) -> Result[Evidence]:
     if not 0 <= offset < 2**31:
         raise InputError(f"--offset takes a number of rows to skip; not {offset}.")
-    with open_tables(edition, *_TABLES) as db:
-        matching = _MATCHING_CLAIMS.format(keys=argument_keys(db, a.id, b.id))
-        db.execute(matching, {"a": a.id, "b": b.id})
-        attach_rejections(db, edition)
-        [(struck,)] = db.execute(_STRIKE).fetchall()
-        stated = db.execute("SELECT DISTINCT predicate FROM found ORDER BY ALL").fetchall()
-        if predicate is not None:
-            db.execute("DELETE FROM found WHERE predicate <> $1", [canonical(predicate)])
-        db.execute(_PAGE, {"offset": offset, "limit": fetch_limit(top)})
-        sentences = numbers_from(db, "SELECT DISTINCT sentence FROM page")
-        claims = numbers_from(db, "SELECT DISTINCT claim FROM page WHERE $1", mentions)
-        page = db.execute(_WITH_SENTENCES.format(sentences=sentences, claims=claims)).fetchall()
-        [(total,)] = db.execute("SELECT count(*) FROM found").fetchall()
-    names = {a.id: a.name, b.id: b.name}
-    rows: list[Evidence] = []
-    for s, verb, o, pmid, year, text, source, start, *spans in page:
-        claim = (s, names[s], verb, o, names[o], pmid, year, text, source)
-        if mentions:
-            sides = (*_mention(text, start, *spans[:3]), *_mention(text, start, *spans[3:]))
-            rows.append(Mentions(*claim, *sides))
-        else:
-            rows.append(Evidence(*claim))
-    notes = []
-    if stated and not total:
-        notes.append(f"The claims that join them are {', '.join(name for (name,) in stated)}.")
-    elif not total:
+    limit = fetch_limit(top)
+    with viewing(workspace, filters) as view:
+        own, far = view.scope(concept).apart_from(view.scope(other))
+        edges, edition, chosen = _edges_between(view, own, far), view.graph.edition, view.filter
+        questioned, against = _in_question(edges, set(own.ids), chosen)
+        listed = against if counter else [e for e in edges if chosen.admits(e.predicate, e.support)]
+        claims = claims_of(edition, listed, chosen, limit=limit, offset=offset)
+        struck = rejected_between(edition, own.ids, far.ids)
+    contrary = {edge.statement for edge in against}
+    rows = [_row(claim, claim.edge.statement in contrary, mentions) for claim in claims]
+
+    notes = view.notes
+    if not edges:
         notes.append("No claim joins them. `sempath paths` finds indirect links.")
-    elif offset or 0 < top < total:
-        notes.append(f"{total:,} claims in all. --offset N skips the first N.")
+    elif not listed and not counter:
+        notes.append(f"The claims that join them are {_supports(edges)}.")
+    elif offset or 0 < top < len(rows):
+        is_whole = chosen.until is None and chosen.curated
+        total = f"{sum(edge.mentions for edge in listed):,} claims in all. " * is_whole
+        notes.append(f"{total}--offset N skips the first N.")
+    if against or (counter and questioned):
+        told = f"Counter-evidence to {', '.join(questioned)}: {_supports(against) or 'none'}."
+        notes.append(told if counter else f"{told} --counter lists it.")
     if struck:
         notes.append(f"Claims between them that a verdict rejects, and so left out: {struck:,}.")
     if mentions and not any("spans" in part.tables for part in edition.manifest.parts):
@@ -164,11 +99,44 @@ def claims_between(
     return Result(Mentions if mentions else Evidence, rows, top=top, notes=notes)
 
 
-def _mention(
-    sentence: str | None, origin: int | None, start: int | None, end: int | None, score: int | None
-) -> tuple[str | None, int | None, int | None, int | None]:
-    """The span's words, if it lies within the sentence that begins at `origin`, and the span."""
-    if sentence is None or origin is None or start is None or end is None:
-        return None, start, end, score
-    is_within = origin <= start < end <= origin + len(sentence)
-    return sentence[start - origin : end - origin] if is_within else None, start, end, score
+def _edges_between(view: View, own: Scope, far: Scope) -> list[Edge]:
+    hops = [(own.concept.id, far.concept.id)]
+    if view.filter.descendants:
+        stated = relations_of(view, own, far, limit=fetch_limit(0))
+        hops = [(min(r.subject, r.object), max(r.subject, r.object)) for r in stated]
+    found = edges_of(view.graph, hops, view.filter, papers=True)
+    edges = (edge for parallel in found.values() for edge in parallel)
+    return sorted(edges, key=lambda e: (-e.support, e.predicate, e.subject, e.object))
+
+
+def _in_question(edges: list[Edge], own: set[str], chosen: Filter) -> tuple[list[str], list[Edge]]:
+    """The predicates in question, and the edges against them, however little their support."""
+    affirmed = [edge for edge in edges if not edge.predicate.startswith(NEGATION)][:1]
+    asked = {(edge.predicate, edge.subject in own) for edge in affirmed if not chosen.predicate}
+    for predicate in chosen.predicate:
+        ways = {edge.subject in own for edge in edges if edge.predicate == predicate}
+        asked |= {(predicate, way) for way in ways or (True, False)}
+    against = [
+        edge
+        for edge in edges
+        if any(
+            counters(p, edge.predicate, same_way=way == (edge.subject in own)) for p, way in asked
+        )
+    ]
+    return sorted({predicate for predicate, _ in asked}), against
+
+
+def _supports(edges: list[Edge]) -> str:
+    support: Counter[str] = Counter()
+    for edge in edges:
+        support[edge.predicate] += edge.support
+    return ", ".join(f"{name} (support {count:,})" for name, count in support.most_common())
+
+
+def _row(claim: Claim, is_counter: bool, mentions: bool) -> Evidence:
+    edge = claim.edge
+    statement = edge.subject, edge.subject_name, edge.predicate, edge.object, edge.object_name
+    cells = *statement, claim.pmid, claim.year, claim.sentence, claim.source, is_counter
+    if mentions:
+        return Mentions(*cells, *claim.subject, *claim.object, highlights=claim.highlights)
+    return Evidence(*cells, highlights=claim.highlights)

@@ -5,17 +5,15 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ..graph.connection import Graph, connect
+from ..graph.connection import Graph
 from ..workspace.errors import AmbiguousConcept, InputError, UnknownConcept
-from ..workspace.folder import Workspace
-from ..workspace.result import DEFAULT_TOP, Result, fetch_limit
+from ..workspace.result import Drawn, fetch_limit
 from ..workspace.tables import GENE_PREFIX, resolve_aliases
-from .type_filter import TypeFilter
 
 MAX_TEXT_CHARACTERS = 2_000
 _SEARCHED_WORDS = 30
 _CHOICES_SHOWN = 10
-_XREF, _SYNONYM = 2, 3  # values of `matched` in find.cypher
+_XREF, _SYNONYM, _INITIALS, _LAST = 2, 3, 4, 8  # values of `matched` in find.cypher
 
 
 @dataclass(frozen=True)
@@ -26,25 +24,16 @@ class Concept:
     group: str
     degree: int
 
+    @property
+    def drawn(self) -> Drawn:
+        return Drawn([(self.id,)])
+
     def __str__(self) -> str:
         label = self.name if self.id == self.name else f"{self.id}  {self.name}"
         return f"{label} ({', '.join(self.types) or 'no type'}; degree {self.degree:,})"
 
 
-def find(
-    workspace: Workspace, text: str, *, type: str | None = None, top: int = DEFAULT_TOP
-) -> Result[Concept]:
-    """List the concepts whose id, name, xref or synonym holds the words of `text`.
-
-    Whole matches come first, then the concepts with the most edges.
-    """
-    text, limit = _cleaned(text), fetch_limit(top)
-    with connect(workspace) as graph:
-        wanted = TypeFilter.parse(graph.edition, type)
-        found = _search(graph, text, limit=limit, type=wanted.type, group=wanted.group)
-    if not found:
-        raise UnknownConcept(f'No concept matches "{text}". Try fewer words, or another name.')
-    return Result(Concept, found, top=top)
+Match = tuple[int, Concept]  # with `matched` of find.cypher: the lower, the better
 
 
 def resolve(
@@ -55,13 +44,13 @@ def resolve(
     An id beats a name, a name an xref, and an xref a synonym. The `expected` groups settle a tie.
     With `hint`, the error for an unknown concept lists the nearest ones.
     """
-    text = _cleaned(text)
+    text = cleaned(text)
     ranked = _whole_matches(graph, text)
     other = _with_prefix(_straight(text))
     if not ranked and other != text and (ranked := _whole_matches(graph, other)):
         text = other
     if not ranked:
-        near = "".join(f"\n  {c}" for c in (_search(graph, text, limit=5) if hint else ()))
+        near = "".join(f"\n  {c}" for _, c in (search(graph, text, limit=5) if hint else ()))
         advice = f"The nearest are:{near}" if near else "Try `sempath find` with part of the name."
         raise UnknownConcept(f'No concept is called "{text}". {advice}')
     best = ranked[0][0]
@@ -81,7 +70,7 @@ def resolve(
     )
 
 
-def _cleaned(text: str) -> str:
+def cleaned(text: str) -> str:
     if not 0 < len(text.strip()) <= MAX_TEXT_CHARACTERS:
         raise InputError(f"Name a concept in 1 to {MAX_TEXT_CHARACTERS:,} characters.")
     return unicodedata.normalize("NFC", text.strip())
@@ -99,24 +88,42 @@ def _straight(text: str) -> str:
     return text.replace("’", "'")
 
 
-def _whole_matches(graph: Graph, text: str) -> list[tuple[int, Concept]]:
-    rows = graph.run("find", text=text, search=_phrase(text), worst=_SYNONYM, limit=fetch_limit(0))
-    return [(row.pop("matched"), Concept(**row)) for row in rows]
+def _whole_matches(graph: Graph, text: str) -> list[Match]:
+    return _matches(graph, text, _phrase(text), worst=_SYNONYM, limit=fetch_limit(0))
 
 
-def _search(graph: Graph, text: str, **options: object) -> list[Concept]:
-    """Match every word, or its start. If that finds nothing, allow for slips of typing."""
+def search(graph: Graph, text: str, *, limit: int, **options: object) -> list[Match]:
+    """Match every word or its start, and initials; else allow for one slip in a word, then two."""
     words = _straight(text).lower().split()[:_SEARCHED_WORDS]
-    for loosely in ("*", "~"):
-        search = " AND ".join(
-            f"({_phrase(word)} OR {word}{loosely})"
-            if word.isalnum() and len(word) > 2
+
+    def matching(ending: str, shortest: int) -> list[Match]:
+        query = " AND ".join(
+            f"({_phrase(word)} OR {word}{ending})"
+            if word.isalnum() and len(word) >= shortest
             else _phrase(word)
             for word in words
         )
-        if rows := graph.run("find", text=text, search=search, **options):
-            return [Concept(**{k: v for k, v in row.items() if k != "matched"}) for row in rows]
-    return []
+        return _matches(graph, text, query, limit=limit, **options)
+
+    found = matching("*", 3)
+    if re.fullmatch("[A-Za-z]{2,6}", text) and not (found and found[0][0] <= _SYNONYM):
+        # In capitals, initials are likelier than the start of a word.
+        spelt = _with_initials(graph, text, limit=limit, **options)
+        ranked = [*spelt, *found] if text.isupper() else [*found, *((_LAST, c) for _, c in spelt)]
+        firsts = {concept.id: (matched, concept) for matched, concept in reversed(ranked)}
+        found = [firsts[id_] for id_ in dict.fromkeys(c.id for _, c in ranked)][:limit]
+    return found or matching("~1", 3) or matching("~2", 5)
+
+
+def _with_initials(graph: Graph, letters: str, **options: object) -> list[Match]:
+    query = " AND ".join(f"name:{letter}*" for letter in letters.lower())
+    pattern = "(?iU)" + r"\W+".join(rf"{letter}\w*" for letter in letters) + r"\W*"
+    return _matches(graph, letters, query, initials=pattern, worst=_INITIALS, **options)
+
+
+def _matches(graph: Graph, text: str, query: str, **options: object) -> list[Match]:
+    rows = graph.run("find", text=text, search=query, **options)
+    return [(row.pop("matched"), Concept(**row)) for row in rows]
 
 
 def _phrase(text: str) -> str:

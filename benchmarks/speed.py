@@ -1,4 +1,4 @@
-"""Time each feature through Python and the command line, beside the plain way, in one run.
+"""Time summaries and predictions through Python and as commands, beside the plain way.
 
     python benchmarks/speed.py RELEASE WORKSPACE
 
@@ -17,21 +17,12 @@ from statistics import median
 from typing import Any
 
 import sempath
+from queries import THREE_HOPS
 from sempath.analysis.prediction.patterns import PatternCounter
 from sempath.graph.connection import connect
 from sempath.graph.snapshot import snapshot_of
 
 PAIRS = 7
-# The plain way to list three-hop paths, with the hint that makes it finish.
-THREE_HOPS = """
-MATCH (a:Concept {id: $a})-[r1]-(m)-[r2]-(n)-[r3]-(b:Concept {id: $b}) USING JOIN ON n
-WHERE m <> n AND NOT m IN [a, b] AND NOT n IN [a, b] AND NOT (m.generic OR n.generic)
-  AND NOT (r1.negated OR r2.negated OR r3.negated)
-"""
-BEST_PATHS = f"""{THREE_HOPS}
-WITH m, n, max(r1.support) AS s1, max(r2.support) AS s2, max(r3.support) AS s3
-RETURN m.id, n.id, log(1 + s1) * log(1 + s2) * log(1 + s3) / sqrt(m.degree * n.degree) AS score
-ORDER BY score DESC LIMIT 10"""
 PATTERNS = f"""{THREE_HOPS}
 WITH type(r1) AS p1, type(r2) AS p2, type(r3) AS p3, startNode(r1) = a AS d1,
   startNode(r2) = m AS d2, startNode(r3) = n AS d3, count(*) AS paths
@@ -85,20 +76,14 @@ def main(release: Path, workspace: sempath.Workspace) -> None:
     sempath.load(workspace, release)
 
     rng = random.Random()
-    treatments = cypher("MATCH (a)-[:MAY_TREAT]->(b) RETURN a.id, b.id, b.name")
+    treatments = cypher("MATCH (a)-[:MAY_TREAT]->(b) RETURN a.id, b.id")
     drawn = [tuple(found.values()) for found in rng.sample(treatments, PAIRS + 1)]
-    pairs, seeds = [(a, b) for a, b, _ in drawn], [(b,) for _, b, _ in drawn]
-    stated = [sempath.relations(workspace, *seed)[0] for seed in seeds]
-    both("find", [(name,) for *_, name in drawn])
-    both("relations", seeds)
-    both("evidence", [(edge.subject, edge.object) for edge in stated])
-    both("paths", pairs, "join-hinted Cypher", seconds(partial(cypher, BEST_PATHS), pairs[1:]))
+    pairs, seeds = drawn, [(b,) for _, b in drawn]
     walking = seconds(whole_graph_walk, seeds[1:])
     for depth in (4, 6):
         both("summarize", seeds, "unweighted PageRank of the whole graph", walking, depth=depth)
 
     with connect(workspace) as graph:
-        row("Snapshot, once", seconds(partial(snapshot_of, graph)), None)
         snapshot = snapshot_of(graph)
     counter = PatternCounter(snapshot, "TREATS", level="predicates", length=3)
     numbered = [(snapshot.numbers[a], snapshot.numbers[b]) for a, b in pairs]

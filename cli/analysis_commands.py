@@ -9,6 +9,7 @@ import typer
 from ..analysis.prediction.options import DEFAULT_LEVEL, DEFAULT_METHOD
 from ..analysis.summary.options import DEFAULT_BUDGET, MIN_IDF
 from ..workspace.result import DEFAULT_TOP
+from .filter_options import Descendants
 from .options import Concept, Format, Generic, Negated, Output, Top, Type, show
 
 app = typer.Typer()
@@ -26,6 +27,7 @@ def summarize(
     ] = False,
     generic: Generic = False,
     negated: Negated = False,
+    descendants: Descendants = False,
     min_idf: Annotated[
         float, typer.Option(help="Leave out concepts whose IDF is lower; 0 keeps all.")
     ] = MIN_IDF,
@@ -51,6 +53,7 @@ def summarize(
         directed=directed,
         generic=generic,
         negated=negated,
+        descendants=descendants,
         min_idf=min_idf,
         budget=budget,
         top=top,
@@ -125,6 +128,7 @@ def predict(
     ] = None,
     type: Type = None,
     new: Annotated[bool, typer.Option("--new", help="Leave out the known pairs.")] = False,
+    descendants: Descendants = False,
     top: Top = DEFAULT_TOP,
     format: Format = None,
     output: Output = None,
@@ -143,6 +147,7 @@ def predict(
         model=model,
         type=type,
         new=new,
+        descendants=descendants,
         top=top,
     )
     show(context, call, format, output)

@@ -1,5 +1,7 @@
 """The `sempath` command."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -70,7 +72,19 @@ def choose_workspace(
     context.obj = workspace
 
 
+class _WithoutPandas:
+    """Neo4j's driver, DuckDB and Arrow import pandas if they can, which costs a command 0.3 s."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("No command needs pandas.", name=name)
+
+
 def main() -> None:
+    sys.meta_path.insert(0, _WithoutPandas())  # pyright: ignore[reportArgumentType]
+    gc.set_threshold(200_000)  # collecting during imports takes a fifth of a short command
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # A closed terminal or a `kill` clears up as Ctrl-C does. Under nohup, SIGHUP stays ignored.

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..report.demo_tour import DISCLAIMER
-from ..report.rows import RowFormat, choose_format, write_rows
+from ..report.export import RowFormat, choose_format, write_result
 from ..workspace.folder import DEMO_SOURCE, Workspace
 from ..workspace.progress import say
 from ..workspace.result import Result
@@ -39,7 +39,7 @@ def show(
     """Check where the rows will go, make the call, then write its rows and its notes."""
     chosen, workspace = choose_format(format_, output), workspace_of(context)
     result = call(workspace)
-    write_rows(result, chosen, output)
+    write_result(result, chosen, output)
     for note in result.notes:
         say(note)
     if output:

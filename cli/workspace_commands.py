@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..report.demo_tour import print_tour
-from ..report.rows import RowFormat
+from ..report.export import RowFormat
 from ..report.workspace_text import load_lines, login_lines, status_lines, status_record
 from ..workspace.progress import printable, say
 from ..workspace.result import Result

@@ -3,9 +3,9 @@
 MATCH (s:Concept)
 CALL (s) {
   MATCH (s)-[r]->(o)
-  RETURN collect(type(r)) AS predicates, collect(id(o)) AS objects, collect(r.support) AS supports,
-    collect(r.curated) AS curated, collect(coalesce(r.first_year, 0)) AS first_years,
-    collect(r.years) AS years
+  RETURN collect(id(o)) AS objects, collect(type(r)) AS predicates, collect(r.support) AS supports,
+    collect(size(r.pmids)) AS papers, collect(r.curated) AS curated,
+    collect(coalesce(r.first_year, 0)) AS first_years, collect(r.years) AS years
 }
 WITH * WHERE objects <> []
-RETURN id(s) AS subject, predicates, objects, supports, curated, first_years, years
+RETURN id(s) AS subject, objects, predicates, supports, papers, curated, first_years, years

@@ -15,7 +15,7 @@ CALL (a) {
   WITH b, sum(r.support * CASE WHEN scores IS NULL THEN $floor ELSE
     reduce(km = $floor, type IN b.types | CASE WHEN scores[type] > km THEN scores[type] ELSE km END)
   END) AS weight
-  WHERE b.id = $seed OR (($generic OR NOT b.generic) AND NOT b.id IN $excluded)
+  WHERE b.id IN [] + $seed OR (($generic OR NOT b.generic) AND NOT b.id IN $excluded)
   RETURN collect([b, weight]) AS arcs, sum(weight) AS total
 }
 UNWIND arcs AS arc

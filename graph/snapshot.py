@@ -1,20 +1,40 @@
-"""The graph as memory-mapped arrays, pulled from Neo4j once for each build."""
+"""The graph as memory-mapped arrays, made once for each build."""
 
 import json
 import shutil
-from array import array
-from collections import defaultdict
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import chain, count
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..workspace.atomic import flush_to_disk
+from ..workspace.atomic import flush_to_disk, replacing
+from ..workspace.folder import COLUMNS_FOLDER
 from ..workspace.progress import progress
 from .connection import Graph
+
+_FOLDER = "v2-snapshot"  # another layout takes another name
+
+
+class Texts(Sequence[str]):
+    """Strings that are decoded only when asked for."""
+
+    def __init__(self, content: np.ndarray, offsets: np.ndarray) -> None:
+        self._content, self._offsets = content, offsets
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, number: Any) -> Any:
+        return self._content[self._offsets[number] : self._offsets[number + 1]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        content = self._content.tobytes()
+        return (content[start:stop].decode() for start, stop in pairwise(self._offsets.tolist()))
 
 
 @dataclass(frozen=True)
@@ -25,28 +45,40 @@ class Snapshot:
     are `offsets[c]:offsets[c + 1]`, sorted by the concept that they lead to.
     """
 
-    ids: list[str]
-    names: list[str]
+    folder: Path
+    ids: Texts
+    names: Texts
     predicates: list[str]
     kinds: list[tuple[str, tuple[str, ...]]]  # each distinct group and set of types
+    undated: int  # edges
+    earliest_year: int | None
     # By concept:
     kind: np.ndarray
     generic: np.ndarray
+    degree: np.ndarray
+    strongest: np.ndarray  # the greatest support of its edges
     offsets: np.ndarray
     # By arc:
     ends: np.ndarray
     steps: np.ndarray  # twice the predicate's number, plus 1 if the arc runs against its edge
     edges: np.ndarray
     # By edge:
+    subjects: np.ndarray
+    objects: np.ndarray
     support: np.ndarray
+    papers: np.ndarray
     curated: np.ndarray
     first_year: np.ndarray  # 0 if undated
-    year_offsets: np.ndarray  # into `years`, which has one entry for each dated paper
+    year_offsets: np.ndarray  # into `years`, which has one entry for each dated paper, in order
     years: np.ndarray
 
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {id_: number for number, id_ in enumerate(self.ids)}
+
+    def numbers_of(self, ids: Iterable[str]) -> np.ndarray:
+        """For a few of the graph's ids, this is quicker than making `numbers`."""
+        return np.array([bisect_left(self.ids, id_) for id_ in ids], np.int64)
 
     def steps_of(self, predicates: tuple[str, ...], *, both_ways: bool) -> list[int]:
         numbers = [n for n, predicate in enumerate(self.predicates) if predicate in predicates]
@@ -58,102 +90,60 @@ class Snapshot:
         starts = np.searchsorted(self.offsets, arcs, side="right") - 1
         return arcs, np.column_stack([starts, self.ends[arcs]])
 
-
-_LISTS = ("ids", "names", "predicates", "kinds")
-_ARRAYS = tuple(field.name for field in fields(Snapshot) if field.name not in _LISTS)
+    def degree_until(self, year: int) -> np.ndarray:
+        """Each concept's edges that were stated by then."""
+        file = self.folder / f"degree-{year}.npy"
+        if not file.exists():
+            stated = (self.first_year > 0) & (self.first_year <= year)
+            sides = (self.subjects[stated], self.objects[stated])
+            degree = sum(np.bincount(side, minlength=len(self.ids)) for side in sides)
+            with replacing(file) as draft, draft.open("wb") as handle:
+                np.save(handle, np.asarray(degree, np.int32))
+        return _mapped(file)
 
 
 def snapshot_of(graph: Graph) -> Snapshot:
-    """Open the build's snapshot, pulling it at first use.
+    """Open the build's snapshot, making it at first use.
 
-    A copy on another server can be edited, so its snapshot never stands in for the workspace's own.
+    A copy on another server can be edited, so what is pulled from it never stands in for the
+    workspace's own graph.
     """
-    folder = graph.edition.build_folder / ("remote-snapshot" if graph.remote else "snapshot")
-    if not folder.exists():
-        with graph.edition.workspace.lock("snapshot"):
-            if not folder.exists():
-                pulled = _pull(graph)
-                graph.confirm_build()
-                _save(pulled, folder)
-    lists: dict[str, Any] = json.loads((folder / "lists.json").read_bytes())
-    lists["kinds"] = [(group, tuple(types)) for group, types in lists["kinds"]]
-    arrays: dict[str, Any] = {
-        name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS
-    }
-    return Snapshot(**(lists | arrays))
+    own = graph.edition.build_folder / _FOLDER
+    if own.exists():
+        return _open(own)
+    columns = own.with_name(COLUMNS_FOLDER)
+    with graph.edition.workspace.lock("snapshot"):
+        is_copy = graph.remote and not (own.exists() or columns.exists())
+        folder = own.with_name(f"remote-{_FOLDER}") if is_copy else own
+        if not folder.exists():
+            _make(graph, columns, folder)
+    return _open(folder)
 
 
-def _save(snapshot: Snapshot, folder: Path) -> None:
+def _make(graph: Graph, columns: Path, folder: Path) -> None:
+    from .snapshot_columns import pull_columns, read_columns
+    from .snapshot_writer import write_snapshot
+
     draft = folder.with_suffix(".draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    (draft / "lists.json").write_text(json.dumps({key: getattr(snapshot, key) for key in _LISTS}))
-    for name in _ARRAYS:
-        np.save(draft / f"{name}.npy", getattr(snapshot, name))
-    flush_to_disk(draft)
+    tables = read_columns(columns) if columns.exists() else pull_columns(graph)
+    graph.confirm_build()
+    with progress("Indexing the edges (once)"):
+        write_snapshot(*tables, draft)
+        flush_to_disk(draft)
     draft.rename(folder)
+    shutil.rmtree(columns, ignore_errors=True)
 
 
-def _pull(graph: Graph) -> Snapshot:
-    with graph.stream("snapshot_concepts") as records:
-        concepts = sorted(map(tuple, records), key=lambda concept: concept[1])
-    nodes, ids, names, types, groups, generic = zip(*concepts, strict=True)
-    own_kinds = list(zip(groups, map(tuple, types), strict=True))
-    kinds = {kind: number for number, kind in enumerate(sorted(set(own_kinds)))}
-
-    columns, seen = _pull_edges(graph, {node: number for number, node in enumerate(nodes)})
-    predicates = sorted(seen)
-    step = 2 * np.array([predicates.index(name) for name in seen], np.int16)[columns["predicate"]]
-    subjects, objects = columns["subject"], columns["object"]
-    edges = np.flatnonzero(subjects != objects).astype(np.int32)
-    starts = np.concatenate([subjects[edges], objects[edges]])
-    ends = np.concatenate([objects[edges], subjects[edges]])
-    steps = np.concatenate([step[edges], step[edges] + 1])
-    order = np.argsort((starts.astype(np.int64) * len(ids) + ends) * 2 * len(predicates) + steps)
-    return Snapshot(
-        ids=list(ids),
-        names=list(names),
-        predicates=predicates,
-        kinds=list(kinds),
-        kind=np.array([kinds[kind] for kind in own_kinds], np.int32),
-        generic=np.array(generic, bool),
-        offsets=_offsets(np.bincount(starts, minlength=len(ids))),
-        ends=ends[order],
-        steps=steps[order],
-        edges=np.tile(edges, 2)[order],
-        support=columns["support"],
-        curated=columns["curated"].astype(bool),
-        first_year=columns["first_year"],
-        year_offsets=_offsets(columns["dated"]),
-        years=columns["years"],
-    )
+def _open(folder: Path) -> Snapshot:
+    held: dict[str, Any] = json.loads((folder / "lists.json").read_bytes())
+    held["kinds"] = [(group, tuple(types)) for group, types in held["kinds"]]
+    for name in ("ids", "names"):
+        held[name] = Texts(*(_mapped(folder / f"{name}-{p}.npy") for p in ("content", "offsets")))
+    arrays = (field.name for field in fields(Snapshot) if field.type is np.ndarray)
+    return Snapshot(folder, **held | {name: _mapped(folder / f"{name}.npy") for name in arrays})
 
 
-def _pull_edges(graph: Graph, numbers: dict[int, int]) -> tuple[dict[str, np.ndarray], list[str]]:
-    """Return the edges' columns, and the predicates in the order in which they were numbered.
-
-    `numbers` maps the server's own node ids, which may be of any size and order, to the concepts'.
-    """
-    codes = {"subject": "i", "object": "i", "predicate": "h", "support": "q", "curated": "b"}
-    codes |= {"first_year": "h", "dated": "i", "years": "h"}
-    columns = {name: array(code) for name, code in codes.items()}
-    seen: dict[str, int] = defaultdict(count().__next__)
-    with (
-        progress("Taking a snapshot of the graph", graph.edition.build.edges) as advance,
-        graph.stream("snapshot_edges") as records,
-    ):
-        for subject, predicates, objects, supports, curated, first_years, years in records:
-            columns["subject"].extend([numbers[subject]] * len(objects))
-            columns["object"].extend(map(numbers.__getitem__, objects))
-            columns["predicate"].extend(map(seen.__getitem__, predicates))
-            columns["support"].extend(supports)
-            columns["curated"].extend(curated)
-            columns["first_year"].extend(first_years)
-            columns["dated"].extend(map(len, years))
-            columns["years"].extend(chain.from_iterable(years))
-            advance(len(objects))
-    return {name: np.asarray(column) for name, column in columns.items()}, list(seen)
-
-
-def _offsets(sizes: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+def _mapped(file: Path) -> np.ndarray:
+    return np.asarray(np.load(file, mmap_mode="r"))

@@ -8,7 +8,7 @@ from typing import Any
 from ..cypher import Kind
 from ..workspace.errors import InputError
 from ..workspace.folder import Workspace
-from ..workspace.result import Result, fetch_limit
+from ..workspace.result import Result, fetch_limit, recorded
 from . import catalogue
 from .connection import connect
 
@@ -18,6 +18,7 @@ _NO_ROWS = (
 )
 
 
+@recorded
 def cypher(
     workspace: Workspace,
     query: str | None = None,

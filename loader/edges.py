@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from ..graph.snapshot_columns import keep_edges
 from ..workspace.errors import InputError
+from ..workspace.folder import COLUMNS_FOLDER
 from ..workspace.predicates import NEGATION
 from ..workspace.progress import progress
 from .import_files import write_import_file
@@ -68,6 +70,7 @@ class _Grouper:
         if len(claims):
             edges = self._edges(claims)
             write_import_file([edges], file)
+            keep_edges(edges, self._folder.with_name(COLUMNS_FOLDER), shard.nodes.start)
             ends = np.append(edges[":START_ID"], edges[":END_ID"])
         return file, ends, self._concept_papers(shard, claims)
 

@@ -10,6 +10,8 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from ..graph.java import machine_memory
+from ..graph.snapshot_columns import keep_concepts
+from ..workspace.folder import COLUMNS_FOLDER
 from ..workspace.manifest import Build, Part
 from ..workspace.progress import progress
 from ..workspace.tables import GRAPH_TABLES, attach_parts, database
@@ -57,6 +59,8 @@ def merge(sources: Path, parts: Sequence[Part], folder: Path) -> Merged | None:
             db.register("degrees", pa.table({"node": np.arange(concepts), **totals}))
             nodes = work / "nodes.parquet"
             write_import_file(node_batches(db), nodes)
+            with nodes.open("rb") as written:
+                keep_concepts(parquet.ParquetFile(written), folder / COLUMNS_FOLDER)
             _write(dealer.predicate_rows(), folder / "predicate_rows.parquet")
             queries = {"aliases": "FROM aliases ORDER BY alias"}
             queries["concept_totals"] = named_sql("concept_totals")

@@ -2,34 +2,53 @@
 
 import json
 import shutil
-import textwrap
 from collections.abc import Sequence
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from ..workspace.progress import printable
+from .highlights import mention_pattern
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
 
 _UNBOUNDED_WIDTH = 100_000
 _GAP = 2
 _NARROWEST_PROSE = 30  # wrapped any narrower, a path or sentence cannot be read
 
 
-def write_table(columns: Sequence[str], records: list[dict[str, Any]], out: TextIO) -> None:
-    """No cell is cut, and no word is split. Off a terminal, each row is one line."""
+def write_table(
+    columns: Sequence[str],
+    records: list[dict[str, Any]],
+    out: TextIO,
+    highlights: Sequence[Sequence[str]] = (),
+) -> None:
+    """No cell is cut, and no word is split. Off a terminal, each row is one line.
+
+    On a terminal, a row's `highlights` stand out in its sentence.
+    """
     if not records:
         return
-    shown = [column for column in columns if not _repeats_names(column, records)]
-    cells = {column: [_cell(record[column]) for record in records] for column in shown}
-    width = shutil.get_terminal_size().columns if out.isatty() else _UNBOUNDED_WIDTH
-    widths = _column_widths(cells, width)
-    if widths is None:
-        for row in zip(*cells.values(), strict=True):
-            out.write(_block(dict(zip(shown, row, strict=True)), width) + "\n\n")
-        return
-
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
+
+    shown = shown_columns(columns, records)
+    cells = {column: [shown_cell(record[column]) for record in records] for column in shown}
+    width = shutil.get_terminal_size().columns if out.isatty() else _UNBOUNDED_WIDTH
+    widths = _column_widths(cells, width)
+    console = Console(file=out, width=_UNBOUNDED_WIDTH)
+    rows = [
+        dict(zip(shown, map(Text, row), strict=True)) for row in zip(*cells.values(), strict=True)
+    ]
+    for row, mentions in zip(rows, highlights, strict=False):
+        if mentions and out.isatty():
+            row["sentence"].highlight_regex(mention_pattern(mentions), "bold underline")
+    if widths is None:
+        for row in rows:
+            console.print(*_block(row, console, width), sep="\n", end="\n\n")
+        return
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for column in shown:
@@ -40,9 +59,8 @@ def write_table(columns: Sequence[str], records: list[dict[str, Any]], out: Text
             max_width=widths[column] if out.isatty() else None,
             overflow="fold",
         )
-    for row in zip(*cells.values(), strict=True):
-        table.add_row(*map(Text, row))
-    console = Console(file=out, width=_UNBOUNDED_WIDTH)
+    for row in rows:
+        table.add_row(*row.values())
     with console.capture() as captured:
         console.print(table)
     out.writelines(line.rstrip() + "\n" for line in captured.get().splitlines())
@@ -71,15 +89,24 @@ def _column_widths(cells: dict[str, list[str]], width: int) -> dict[str, int] | 
     return widths
 
 
-def _block(cells: dict[str, str], width: int) -> str:
+def _block(cells: dict[str, "Text"], console: "Console", width: int) -> list["Text"]:
     """Short cells share lines; a long one has its own."""
-    lines = [""]
-    for field in (f"{printable(column)}: {text}" for column, text in cells.items() if text):
-        if len(lines[-1]) + len(field) + 3 <= width:
-            lines[-1] += "   " * bool(lines[-1]) + field
+    from rich.text import Text
+
+    lines: list[Text] = []
+    for field in (Text(f"{printable(column)}: ") + text for column, text in cells.items() if text):
+        if lines and len(lines[-1]) + len(field) + 3 <= width:
+            lines[-1] += Text("   ") + field
         else:
-            lines += textwrap.wrap(field, width, subsequent_indent="  ", break_on_hyphens=False)
-    return "\n".join(filter(None, lines))
+            first, *others = field.wrap(console, width - 2)
+            lines += [first, *(Text("  ") + line for line in others)]
+    for line in lines:
+        line.rstrip()
+    return lines
+
+
+def shown_columns(columns: Sequence[str], records: list[dict[str, Any]]) -> list[str]:
+    return [column for column in columns if not _repeats_names(column, records)]
 
 
 def _repeats_names(column: str, records: list[dict[str, Any]]) -> bool:
@@ -90,7 +117,7 @@ def _repeats_names(column: str, records: list[dict[str, Any]]) -> bool:
     return all(twin in record and record[column] == record[twin] for record in records)
 
 
-def _cell(value: Any) -> str:
+def shown_cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
     return printable(" ".join(cell_text(value, ", ").split()))

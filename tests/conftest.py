@@ -9,9 +9,13 @@ from pathlib import Path
 
 import pytest
 import sempath
+from dated_graph import write_dated_graph
 from hypothesis import settings
 from pyarrow import parquet
 from samples import write_literature, write_random_graphs
+from sempath.analysis.claims import claims_of
+from sempath.analysis.edges import Edge
+from sempath.analysis.filter import Filter
 from sempath.graph.connection import connect
 from sempath.graph.snapshot import snapshot_of
 from sempath.loader.inputs import find_inputs
@@ -70,6 +74,15 @@ def random_graphs(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def dated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dated")
+    write_dated_graph(folder / "files")
+    with stopping(folder / "workspace") as loaded:
+        sempath.load(loaded, folder / "files")
+        yield loaded
+
+
+@pytest.fixture(scope="session")
 def random_snapshot(random_graphs):
     with connect(random_graphs) as graph:
         return snapshot_of(graph)
@@ -85,6 +98,19 @@ def demo_run(tmp_path_factory):
 def demo(demo_run):
     assert demo_run[1].returncode == 0, demo_run[1].stderr
     return demo_run[0]
+
+
+def claims_behind(edition, edges, a, b, limit=10**6, offset=0):
+    """The claims between two concepts, from the importer's `edges` and with no server."""
+    own = [
+        Edge(
+            *(s, s, p, o, o, e["support"], 0, None, "", e["mentions"], e["pmids"], e["years"]),
+            e["support"] > len(e["pmids"]),
+        )
+        for (s, p, o), e in sorted(edges.items(), key=lambda item: -item[1]["support"])
+        if {s, o} == {a, b}
+    ]
+    return claims_of(edition, own, Filter(), limit=limit, offset=offset)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import pytest
 import sempath
+from dated_graph import Plain
 from samples import ALPHAZOL, BETITIS, DELTOSIS, HOSTILE
 from sempath.analysis.lookup import resolve
 from sempath.graph.connection import connect
@@ -96,7 +97,7 @@ def test_evidence_pages_through_sentences(literature):
     ]
     assert rows[2].sentence == 'Sentence 3, with "β".'
     assert sempath.evidence(literature, A, B, top=2, offset=2) == rows[2:4]
-    assert sempath.evidence(literature, A, B, predicate="neg_treats") == rows[5:]
+    assert [row.pmid for row in sempath.evidence(literature, A, B, predicate="neg_treats")] == [14]
 
 
 def test_evidence_follows_aliases_and_keeps_sources_apart(literature):
@@ -111,3 +112,34 @@ def test_a_query_runs_by_name(literature):
     assert rows == sempath.relations(literature, A, B).records()
     [row] = sempath.cypher(literature, "MATCH p = ()-[:TREATS]->() RETURN p")
     assert row["p"]["edges"][0].items() >= {"subject": A, "pmids": [12, 11, 13]}.items()
+
+
+def test_initials_and_slips_of_typing(dated):
+    def found(text):
+        return [concept.id for concept in sempath.find(dated, text)]
+
+    assert found("ALS") == ["X1", "X2"]
+    assert found("als") == ["X2", "X1"]
+    assert found("metfromin") == ["X3", "X4"]
+    assert found("amyotropic lateral sclerossis") == ["X1"]
+
+
+def test_counter_evidence(literature, dated):
+    rows = sempath.evidence(literature, A, B)
+    assert [row.predicate for row in rows if row.counter] == ["NEG_TREATS"]
+    chosen = sempath.evidence(literature, B, A, predicate="treats")
+    assert chosen.notes == [
+        "Counter-evidence to TREATS: NEG_TREATS (support 1). --counter lists it."
+    ]
+    assert sempath.evidence(literature, A, B, counter=True) == rows[-1:]
+
+    edges = Plain().support
+    s, _, o = next(
+        (s, p, o)
+        for s, p, o in edges
+        if p == "TREATS" and s != o and edges[s, "CAUSES", o] and not edges[o, p, s]
+    )
+    against = sempath.evidence(dated, o, s, predicate="TREATS", counter=True, top=0)
+    assert {(row.subject, row.predicate) for row in against} - {(s, "NEG_TREATS")} == {
+        (s, "CAUSES")
+    }

@@ -1,20 +1,13 @@
 """Evidence with the spans and scores of PREDICATION_AUX and SemRep."""
 
-from dataclasses import astuple
-
+from conftest import claims_behind
 from samples import ALPHAZOL, BETITIS, PREDICATION, nlm_row, predication, semrep_relation
-from sempath.analysis.evidence import claims_between
-from sempath.analysis.lookup import Concept
 from test_verdicts import Desk
 
-ENDS = [Concept(id_, name, [], "Other", 0) for id_, name, _ in (ALPHAZOL, BETITIS)]
 
-
-def mentions(desk, top=0, offset=0):
-    rows = claims_between(
-        desk.edition, *ENDS, predicate=None, top=top, offset=offset, mentions=True
-    )
-    return [astuple(row)[-8:] for row in rows]
+def mentions(desk, **page):
+    rows = claims_behind(desk.edition, desk.edges, ALPHAZOL[0], BETITIS[0], **page)
+    return [row.subject + row.object for row in rows]
 
 
 def test_a_claim_with_no_aux_row_stays_among_very_many(tmp_path):
@@ -29,7 +22,7 @@ def test_a_claim_with_no_aux_row_stays_among_very_many(tmp_path):
     }
     desk.load(files)
     assert [edge["mentions"] for edge in desk.edges.values()] == [70_000]
-    assert mentions(desk, top=1) == [("α-Z", 100, 103, 888, "betitis", 110, 117, 1000)]
+    assert mentions(desk, limit=1) == [("α-Z", 100, 103, 888, "betitis", 110, 117, 1000)]
     assert mentions(desk, offset=69_998) == [
         (None, 100, 103, 888, None, 110, 117, 1000),
         (None,) * 8,

@@ -1,9 +1,8 @@
 """SemRep, UMLS, the Semantic Network and Hetionet."""
 
 import pytest
+from conftest import claims_behind
 from samples import mrconso, mrrel, mrsty, semrep_relation, synonym, write
-from sempath.analysis.evidence import claims_between
-from sempath.analysis.lookup import Concept
 from sempath.analysis.prediction.domain import network_type_pairs
 from sempath.workspace.folder import Edition
 from sempath.workspace.manifest import Build, Manifest
@@ -35,9 +34,8 @@ def test_semrep(tables_of, tmp_path, workspace):
     assert graph.edges[A, "TREATS", B].items() >= {"support": 2, "against": 1}.items()
     assert graph.nodes[A][":LABEL"] == "Concept;Chemical"
     assert [(t.rows, t.first_line) for t in graph.parts[0].rejected] == [(1, 10)]
-    ends = (Concept(id_, id_, [], "", 0) for id_ in (A, B))
-    rows = claims_between(edition_of(workspace, graph), *ends, predicate=None, top=0, offset=0)
-    assert [(row.predicate, row.pmid, row.sentence) for row in rows] == [
+    rows = claims_behind(edition_of(workspace, graph), graph.edges, A, B)
+    assert [(row.edge.predicate, row.pmid, row.sentence) for row in rows] == [
         ("TREATS", 77, "It works | well."),
         ("TREATS", None, None),
         ("NEG_TREATS", None, "As version 1.7 writes it."),

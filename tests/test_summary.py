@@ -78,7 +78,7 @@ def test_the_search_and_walk_agree_with_networkx(
 def test_no_score_leaks_from_a_dead_end(literature):
     with connect(literature) as graph:
         scores = [
-            personalised_page_rank(graph, [0], [1], [1.0], seed=seed, restart=0.15)
+            personalised_page_rank(graph, [0], [1], [1.0], seeds=[seed], restart=0.15)
             for seed in (0, 1)
         ]
     assert scores[0] == pytest.approx([0.5405, 0.4595], abs=1e-4)

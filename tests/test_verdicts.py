@@ -12,6 +12,7 @@ import numpy as np
 import openpyxl
 import pyarrow as pa
 import pytest
+from conftest import claims_behind
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
@@ -28,7 +29,7 @@ from samples import (
     table,
     write,
 )
-from sempath.analysis.evidence import claims_between
+from sempath.analysis.claims import rejected_between
 from sempath.analysis.lookup import Concept
 from sempath.analysis.prediction.pairs import are_rejected, stated_pairs
 from sempath.analysis.prediction.patterns import among
@@ -37,7 +38,7 @@ from sempath.loader.inputs import find_inputs
 from sempath.loader.merge import merge
 from sempath.loader.sources import read_sources
 from sempath.loader.verdicts import UNMATCHED_FILE
-from sempath.report.rows import choose_format
+from sempath.report.export import choose_format
 from sempath.workspace.errors import InputError
 from sempath.workspace.folder import Edition, Workspace, new_id
 from sempath.workspace.manifest import Manifest
@@ -299,11 +300,10 @@ def test_judged_evidence_is_known_as_such_and_never_overwritten(desk, tmp_path):
 
 def test_evidence_leaves_out_what_is_rejected(desk):
     desk.load({"t.csv": CLAIMS + "b,P,a,1\n", "v.csv": HEADER + "a,P,b,,no\na,P,b,2,yes\n"})
-    a, b = (Concept(id_, id_, [], "Other", 0) for id_ in "ab")
-    found = claims_between(desk.edition, a, b, predicate=None, top=0, offset=0)
-    kept = {(row.subject, row.predicate, row.pmid) for row in found}
+    found = claims_behind(desk.edition, desk.edges, "a", "b")
+    kept = {(row.edge.subject, row.edge.predicate, row.pmid) for row in found}
     assert kept == {("a", "P", 2), ("a", "Q", 1), ("b", "P", 1)}
-    assert found.notes[-1].endswith("left out: 2.")
+    assert rejected_between(desk.edition, ["b"], ["a"]) == 2
 
 
 def test_salience_counts_what_would_be_there_without_the_rejected_rows(tmp_path, monkeypatch):

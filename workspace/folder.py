@@ -18,6 +18,7 @@ from .manifest import Build, Manifest
 
 DEFAULT_WORKSPACE = user_data_path("sempath") / "workspace"
 DEMO_WORKSPACE = user_data_path("sempath") / "demo"
+COLUMNS_FOLDER = "columns"  # in a build, until its snapshot is made
 DEMO_SOURCE = "demo-illustration"
 
 

@@ -24,6 +24,16 @@ CURATED_TWINS = {
     "CAUSES": ("INDUCES", "CAUSATIVE_AGENT_OF", "CAUSE_OF"),
 }
 
+# Each side of a pair states the contrary of the other.
+_CONTRARIES = (
+    (("TREATS", "PREVENTS", "PALLIATES"), ("CAUSES", "PREDISPOSES")),
+    (("STIMULATES",), ("INHIBITS",)),
+    (("AUGMENTS",), ("DISRUPTS",)),
+    (("UPREGULATES",), ("DOWNREGULATES",)),
+    (("CORRELATES_POSITIVELY",), ("CORRELATES_NEGATIVELY",)),
+    (("HIGHER_THAN",), ("LOWER_THAN",)),
+)
+
 
 def canonical(predicate: str) -> str:
     """Spell a predicate as the graph does: `interacts with` is INTERACTS_WITH."""
@@ -36,6 +46,16 @@ def family(predicate: str) -> tuple[str, ...]:
         if predicate == stated or predicate in twins:
             return (stated, *twins)
     return (predicate,)
+
+
+def contraries(predicate: str) -> set[str]:
+    """The predicates that speak against this one, if stated in the same direction."""
+    if predicate.startswith(NEGATION):
+        return set(family(predicate.removeprefix(NEGATION)))
+    alike = family(predicate)
+    sides = [*_CONTRARIES, *(pair[::-1] for pair in _CONTRARIES)]
+    opposed = [name for own, other in sides if alike[0] in own for name in other]
+    return {NEGATION + name for name in alike} | {twin for o in opposed for twin in family(o)}
 
 
 def arrow(predicate: str, *, forward: bool) -> str:

@@ -1,14 +1,40 @@
 """What every command returns."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
+import inspect
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, fields
+from functools import wraps
 from typing import Any, Generic, TypeVar
 
 from .errors import InputError
+from .folder import Edition
 
 DEFAULT_TOP = 20
 
 R = TypeVar("R")
+Call = TypeVar("Call", bound=Callable[..., Any])
+Statement = tuple[str, str, str]  # subject, predicate, object
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """The part of the graph that a row stands for."""
+
+    routes: Sequence[Sequence[str]]  # of ids
+    statements: Collection[Statement] | None = None  # None: each step that the filter admits
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The call that made a result."""
+
+    command: str
+    arguments: dict[str, Any]
+    edition: Edition
+
+
+# The options of a row's field that is only for sempath's own exports.
+NO_COLUMN: dict[str, Any] = {"repr": False, "compare": False, "kw_only": True}
 
 
 class Result(list[R], Generic[R]):
@@ -16,6 +42,8 @@ class Result(list[R], Generic[R]):
 
     `cut` tells whether `top` left rows out. `notes` says so too, and how the rows were found.
     """
+
+    origin: Origin | None = None
 
     def __init__(
         self,
@@ -28,7 +56,7 @@ class Result(list[R], Generic[R]):
         super().__init__(rows)
         described: Any = columns
         names = (
-            [field.name for field in fields(described)] if isinstance(columns, type) else columns
+            [f.name for f in fields(described) if f.repr] if isinstance(columns, type) else columns
         )
         self.columns = tuple(names)
         self.notes = list(notes)
@@ -39,7 +67,27 @@ class Result(list[R], Generic[R]):
 
     def records(self) -> list[dict[str, Any]]:
         """The rows as dictionaries."""
-        return [row if isinstance(row, dict) else vars(row).copy() for row in self]
+        return [
+            row if isinstance(row, dict) else {name: getattr(row, name) for name in self.columns}
+            for row in self
+        ]
+
+
+def recorded(command: Call) -> Call:
+    """Give a command's result its `origin`."""
+
+    @wraps(command)
+    def run(*arguments: Any, **options: Any) -> Result:
+        bound = inspect.signature(command).bind(*arguments, **options)
+        bound.apply_defaults()
+        given = dict(bound.arguments)
+        workspace, filters = given.pop("workspace"), given.pop("filters", {})
+        edition = Edition(workspace, workspace.manifest())
+        result = command(*arguments, **options)
+        result.origin = Origin(command.__name__, given | filters, edition)
+        return result
+
+    return run  # pyright: ignore[reportReturnType]
 
 
 def fetch_limit(top: int) -> int:

@@ -1,15 +1,19 @@
 """The Parquet tables that every reader fills, and DuckDB views over all of a workspace's parts."""
 
+from __future__ import annotations
+
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
-
-import duckdb
+from typing import TYPE_CHECKING
 
 from .folder import Edition
 from .manifest import Part
+
+if TYPE_CHECKING:
+    import duckdb
 
 GENE_PREFIX = "NCBIGene:"
 
@@ -83,6 +87,8 @@ def parquet(path: Path) -> str:
 @contextmanager
 def database(scratch: Path | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
     """An empty DuckDB that downloads nothing and spills below `scratch`."""
+    import duckdb
+
     with tempfile.TemporaryDirectory(dir=scratch) as spill:
         settings = {"temp_directory": spill, "autoinstall_known_extensions": False}
         with duckdb.connect(config=settings) as connection:

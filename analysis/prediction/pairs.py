@@ -1,28 +1,17 @@
 """Pairs of concepts from a user's file or list, and from the graph's own edges."""
 
-import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from ...graph.connection import Graph
 from ...graph.snapshot import Snapshot
-from ...workspace.errors import AmbiguousConcept, InputError, UnknownConcept
 from ...workspace.folder import Edition
-from ...workspace.input_file import InputFile
 from ...workspace.predicates import SYMMETRIC, family
 from ...workspace.rejections import rejected_edges
-from ...workspace.tables import resolve_aliases
-from ...workspace.user_table import Header, find_pair_header, read_rows
-from ..lookup import resolve
+from ..given import PairsGiven, resolve_pairs
 from .patterns import among
-
-PairsGiven = str | os.PathLike[str] | Iterable[tuple[str, str]]
-
-_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -80,56 +69,5 @@ def given_pairs(
     expected: tuple[Collection[str], Collection[str]],
 ) -> Pairs:
     """Resolve a user's pairs. Those with an unknown concept are left out, and counted in a note."""
-    if isinstance(given, str | os.PathLike):
-        rows = _read(InputFile(Path(given).expanduser()))
-    else:
-        rows = [(f"pair {n}", s, o) for n, (s, o) in enumerate(given, start=1)]
-    aliases = resolve_aliases(graph.edition, {text for _, *texts in rows for text in texts})
-
-    @cache
-    def number(text: str, side: int) -> int | None:
-        try:
-            id_ = aliases.get(text) or resolve(graph, text, expected=expected[side], hint=False).id
-        except UnknownConcept:
-            return None
-        return snapshot.numbers[id_]
-
-    numbers, unknown, left_out = [], {}, 0
-    for place, *texts in rows:
-        try:
-            pair = [number(text, side) for side, text in enumerate(texts)]
-        except AmbiguousConcept as error:
-            raise AmbiguousConcept(f"{place}: {error}", error.choices) from error
-        if None not in pair:
-            numbers.append(pair)
-            continue
-        left_out += 1
-        unknown.setdefault(texts[pair.index(None)], place)
-    examples = "; ".join(f'"{text}" ({place})' for text, place in list(unknown.items())[:_EXAMPLES])
-    note = f"{left_out:,} of {len(rows):,} pairs name a concept that the graph lacks: {examples}"
-    if not numbers:
-        raise InputError(f"{note}." if rows else "No pairs were given.")
-    notes = [f"{note}. They are left out."] if left_out else []
-    return Pairs(distinct_pairs(np.array(numbers)), notes)
-
-
-def _read(file: InputFile) -> list[tuple[str, str, str]]:
-    """Read a table with subject and object columns, or two columns with no header."""
-    header = find_pair_header(file)
-    if header is None:
-        first = next((line for line in file.head if line.strip()), None)
-        if first is None:
-            raise file.error("the file is empty.")
-        separator = next((mark for mark in "\t,;" if first.count(mark) == 1), None)
-        if separator is None:
-            raise file.error("give two columns, or a header with subject and object.")
-        header = Header(0, separator, ("subject", "object"), {"subject": 0, "object": 1})
-    rows = []
-    for row in read_rows(file, header):
-        cells = dict(zip(header.positions, row.cells, strict=False))
-        subject, object_ = (cells.get(s) or cells.get(f"{s}_name") for s in ("subject", "object"))
-        if row.fault or not subject or not object_:
-            cause = row.fault or "the subject or object is missing"
-            raise file.error(f"{cause}. Give one subject and one object on each line.", row.line)
-        rows.append((f"{file.path}, line {row.line}", subject, object_))
-    return rows
+    pairs, notes = resolve_pairs(graph, given, expected)
+    return Pairs(np.array([[snapshot.numbers[id_] for id_ in pair] for pair in pairs]), notes)

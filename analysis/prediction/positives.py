@@ -6,7 +6,8 @@ from ...graph.connection import Graph
 from ...graph.snapshot import Snapshot
 from ...workspace.errors import InputError
 from ...workspace.predicates import NEGATION, family
-from .pairs import Pairs, PairsGiven, are_rejected, distinct_pairs, given_pairs, stated_pairs
+from ..given import PairsGiven
+from .pairs import Pairs, are_rejected, distinct_pairs, given_pairs, stated_pairs
 from .patterns import PatternCounter
 
 MIN_POSITIVES = 10

@@ -4,18 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...graph.connection import Graph, connect
-from ...graph.snapshot import Snapshot, snapshot_of
+from ...graph.connection import Graph
+from ...graph.snapshot import Snapshot
 from ...workspace.errors import InputError
 from ...workspace.folder import Workspace
 from ...workspace.predicates import SYMMETRIC
-from ...workspace.result import DEFAULT_TOP, Result, fetch_limit
+from ...workspace.result import DEFAULT_TOP, Drawn, Result, fetch_limit, recorded
 from ...workspace.tables import resolve_aliases
-from ..lookup import resolve
+from ..given import PairsGiven
+from ..lookup import Concept, resolve
 from ..type_filter import TypeFilter
+from ..view import viewing
 from .domain import concepts_in
 from .model import Model
-from .pairs import Pairs, PairsGiven, are_rejected, given_pairs, known_pairs
+from .pairs import Pairs, are_rejected, given_pairs, known_pairs
 from .patterns import among
 
 
@@ -30,7 +32,12 @@ class Prediction:
     known: bool
     pattern: str  # the one that adds most to the score
 
+    @property
+    def drawn(self) -> Drawn:
+        return Drawn([(self.subject, self.object)])
 
+
+@recorded
 def predict(
     workspace: Workspace,
     *,
@@ -40,25 +47,30 @@ def predict(
     model: str | None = None,
     type: str | None = None,
     new: bool = False,
+    descendants: bool = False,
     top: int = DEFAULT_TOP,
 ) -> Result[Prediction]:
     """Rank every object for a `subject`, every subject for an `object`, or the given `pairs`.
 
     A pair's own edges of the relation never reach its score. `known` marks the pairs that the graph
     or the training set holds, and `new` leaves those out. `type` narrows the candidates.
-    A pair that a verdict rejects is never listed.
+    A pair that a verdict rejects is never listed. With `descendants`, a candidate is listed with
+    the one that it scores best for, and is known if it is for any.
     The score is the classifier's log-odds: above 0, a pair is more like the positives than not.
     """
     if (pairs is None) == (subject is None and object is None):
         raise InputError("Give --subject or --object, or else --pairs.")
     if subject is not None and object is not None:
         pairs = [(subject, object)]
-    if pairs is not None and type is not None:
-        raise InputError("--type narrows the candidates for one concept, not the pairs you give.")
+    if pairs is not None and (type is not None or descendants):
+        option = "--descendants widens" if descendants else "--type narrows"
+        raise InputError(f"{option} the candidates for one concept, not the pairs you give.")
     limit = fetch_limit(top)
-    with connect(workspace) as graph:
+    side = int(subject is None)
+    with viewing(workspace, {"descendants": descendants}) as view:
+        graph = view.graph
         trained = Model.open(workspace, model or _default_model(workspace))
-        relation, snapshot = trained.settings.relation, snapshot_of(graph)
+        relation, snapshot = trained.settings.relation, view.snapshot
         notes = [f"Scores rank hypotheses of {relation} for research. They are not probabilities."]
         if trained.graph != graph.edition.build.fingerprint:
             notes.append(
@@ -70,20 +82,23 @@ def predict(
             given = _checked_pairs(graph, snapshot, trained, pairs)
             candidates, notes = given.numbers, notes + given.notes
         else:
-            side = int(subject is None)
             wanted = TypeFilter.parse(graph.edition, type)
             others = concepts_in(snapshot, trained.roles[1 - side]) & (counter.degree > 0)
-            others &= np.array([wanted.admits(*kind) for kind in snapshot.kinds])[snapshot.kind]
-            fixed = snapshot.numbers[_fitting(graph, trained, (subject, object)[side] or "", side)]
+            others &= view.arcs.of_type([wanted])
+            scope = view.widened(_fitting(graph, trained, (subject, object)[side] or "", side))
+            fixed, notes = snapshot.numbers_of(scope.ids), notes + view.notes
             others[fixed] = False
-            candidates = np.full((others.sum(), 2), fixed)
-            candidates[:, 1 - side] = np.flatnonzero(others)
+            candidates = np.empty((others.sum() * len(fixed), 2), np.int64)
+            candidates[:, side] = np.repeat(fixed, others.sum())
+            candidates[:, 1 - side] = np.tile(np.flatnonzero(others), len(fixed))
         rejected = are_rejected(graph.edition, snapshot, relation, candidates)
         if rejected.any():
             notes.append(f"Pairs that a verdict rejects, and so left out: {rejected.sum():,}.")
             candidates = candidates[~rejected]
         held = known_pairs(snapshot, relation, positives)
         known = among(candidates, held, either_way=relation in SYMMETRIC)
+        if descendants:
+            known = np.isin(candidates[:, 1 - side], candidates[known, 1 - side])
         if new:
             candidates, known = candidates[~known], known[~known]
         log_odds, reasons = trained.score(counter, candidates)
@@ -98,7 +113,10 @@ def predict(
             "there is nothing to rank. The graph holds too little about it."
         )
     ids, names, rows = snapshot.ids, snapshot.names, []
-    for rank, at in enumerate(np.argsort(-log_odds, kind="stable")[:limit], start=1):
+    order = np.argsort(-log_odds, kind="stable")
+    if descendants:
+        order = order[np.sort(np.unique(candidates[order, 1 - side], return_index=True)[1])]
+    for rank, at in enumerate(order[:limit], start=1):
         (s, o), score = candidates[at], float(log_odds[at])
         rows.append(
             Prediction(
@@ -108,8 +126,8 @@ def predict(
     return Result(Prediction, rows, top=top, notes=notes)
 
 
-def _fitting(graph: Graph, model: Model, text: str, side: int) -> str:
-    """The id of a concept that the model can take as its subject (side 0) or object."""
+def _fitting(graph: Graph, model: Model, text: str, side: int) -> Concept:
+    """A concept that the model can take as its subject (side 0) or object."""
     groups = model.groups[side]
     concept = resolve(graph, text, expected=groups)
     if concept.group not in groups:
@@ -118,7 +136,7 @@ def _fitting(graph: Graph, model: Model, text: str, side: int) -> str:
             f"{model.settings.relation} for {('subjects', 'objects')[side]} in "
             f"{', '.join(sorted(groups))}. `sempath find` lists other concepts of that name."
         )
-    return concept.id
+    return concept
 
 
 def _checked_pairs(graph: Graph, snapshot: Snapshot, model: Model, pairs: PairsGiven) -> Pairs:

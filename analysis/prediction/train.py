@@ -11,11 +11,12 @@ from ...workspace.errors import InputError
 from ...workspace.folder import Workspace
 from ...workspace.predicates import NEGATION, canonical, family
 from ...workspace.progress import progress
-from ...workspace.result import Result
+from ...workspace.result import Result, recorded
+from ..given import PairsGiven
 from .domain import draw_negatives, network_type_pairs, role_pairs, usual_roles
 from .model import Model, Settings, default_name, model_file
 from .options import DEFAULT_LEVEL, DEFAULT_METHOD, LEVELS, METHODS
-from .pairs import PairsGiven, known_pairs
+from .pairs import known_pairs
 from .positives import choose_positives
 from .vocabulary import Vocabulary, frequent_patterns
 
@@ -42,6 +43,7 @@ class Training(Result[HeldOutScore]):
     model: Model
 
 
+@recorded
 def train(
     workspace: Workspace,
     *,

@@ -18,15 +18,15 @@ _ROUNDING = 1e-12  # independent types and predicates must not pass for a tiny p
 _SEED_ROWS = """
 WITH seed AS MATERIALIZED (
     SELECT DISTINCT part, key FROM arguments JOIN aliases ON alias = arguments.id
-    WHERE aliases.id = $seed
+    WHERE aliases.id IN $seed
 ), struck AS MATERIALIZED (
     -- By the far end's key. A row of several genes stands while one of them does.
     WITH members AS (
         SELECT DISTINCT part, key, aliases.id FROM arguments JOIN aliases ON alias = arguments.id
     ), hit AS (
-        SELECT part, key, predicate, pmid, subject = $seed AS forward, count(*) AS members
-        FROM struck_claims JOIN members ON id = if(subject = $seed, object, subject)
-        WHERE $seed IN (subject, object) GROUP BY ALL
+        SELECT part, key, predicate, pmid, subject IN $seed AS forward, count(*) AS members
+        FROM struck_claims JOIN members ON id = if(subject IN $seed, object, subject)
+        WHERE subject IN $seed OR object IN $seed GROUP BY ALL
     )
     FROM hit SEMI JOIN (
         SELECT part, key, count(*) AS members FROM members SEMI JOIN hit USING (part, key)
@@ -90,13 +90,14 @@ def salient_pairs(
     return sorted(pairs, key=lambda pair: (-pair.km, pair.predicate, pair.type))
 
 
-def salience_of(edition: Edition, seed: Concept) -> list[SalientPair]:
-    """Set the seed's rows against those of every concept in its group."""
+def salience_of(edition: Edition, seed: Concept, *descendants: str) -> list[SalientPair]:
+    """Set the seed's rows, with its descendants', against those of every concept in its group."""
     tables = ("aliases", "arguments", "claims", "concept_totals", "predicate_rows")
+    ids = [seed.id, *descendants]
     with open_tables(edition, *tables) as db:
         attach_rejections(db, edition)
         stated = db.execute(
-            _SEED_ROWS.format(keys=argument_keys(db, seed.id)), {"seed": seed.id}
+            _SEED_ROWS.format(keys=argument_keys(db, *ids)), {"seed": ids}
         ).fetchall()
         query = "SELECT predicate, rows FROM predicate_rows WHERE label = $1"
         background = dict(db.execute(query, [seed.group]).fetchall())

@@ -19,7 +19,7 @@ class Reached:
 
 @dataclass
 class Surroundings:
-    """The concepts reached, the seed first, and the weighted arcs between their numbers."""
+    """The concepts reached, the seeds first, and the weighted arcs between their numbers."""
 
     reached: list[Reached]
     sources: list[int] = field(default_factory=list)
@@ -32,13 +32,16 @@ class Surroundings:
         return [node for node in self.reached if not node.expanded and len(node.route) <= hops]
 
 
-def search(graph: Graph, seed: Concept, *, hops: int, budget: int, **steps: Any) -> Surroundings:
-    """Follow simple paths of up to `hops` edges from the seed. `steps` goes to the query.
+def search(
+    graph: Graph, seeds: list[Concept], *, hops: int, budget: int, **steps: Any
+) -> Surroundings:
+    """Follow simple paths of up to `hops` edges from the seeds. `steps` goes to the query.
 
-    The seed's own edges are always read. `budget` bounds the further edges read (0 for no bound).
+    The seeds' own edges are always read. `budget` bounds the further edges read (0 for no bound).
     """
-    found = Surroundings([Reached(seed, 0, [seed.id], 1.0, 1.0)])
-    by_id = {seed.id: found.reached[0]}
+    found = Surroundings([Reached(seed, n, [seed.id], 1.0, 1.0) for n, seed in enumerate(seeds)])
+    by_id = {node.concept.id: node for node in found.reached}
+    seed_ids = list(by_id)
     for hop in range(hops):
         frontier = found.waiting(hops)
         if hop and budget:
@@ -55,7 +58,7 @@ def search(graph: Graph, seed: Concept, *, hops: int, budget: int, **steps: Any)
                     "best": node.best,
                 }
             )
-        [columns] = graph.run("summary_search", frontier=starts, seed=seed.id, **steps)
+        [columns] = graph.run("summary_search", frontier=starts, seed=seed_ids, **steps)
         for *traits, reach, best, sources, weights in zip(*columns.values(), strict=True):
             node = by_id.get(traits[0])
             if node is None:

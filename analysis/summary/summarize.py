@@ -1,18 +1,19 @@
 """A summary of a disease, drug or gene (Wu et al. 2015): salience, deep search, weighted walk."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from ...graph.connection import Graph, connect
+from ...graph.connection import Graph
 from ...graph.walk import personalised_page_rank
 from ...workspace.errors import InputError
 from ...workspace.folder import Workspace
 from ...workspace.predicates import SYMMETRIC
-from ...workspace.result import DEFAULT_TOP, Result, fetch_limit
+from ...workspace.result import DEFAULT_TOP, NO_COLUMN, Drawn, Result, fetch_limit, recorded
 from ..lookup import Concept, resolve
 from ..routes import MORE_STEPS, describe_routes
 from ..type_filter import TypeFilter
+from ..view import viewing
 from .general_concepts import general_concepts
 from .options import DEFAULT_BUDGET, DEPTHS, METHODS, MIN_IDF
 from .salience import SalientPair, salience_of
@@ -32,6 +33,7 @@ class Finding:
     score: float
     hops: int
     path: str
+    drawn: Drawn = field(**NO_COLUMN)
 
 
 class Summary(Result[Finding]):
@@ -41,6 +43,7 @@ class Summary(Result[Finding]):
     excluded: list[str]
 
 
+@recorded
 def summarize(
     workspace: Workspace,
     seed: str,
@@ -51,6 +54,7 @@ def summarize(
     directed: bool = False,
     generic: bool = False,
     negated: bool = False,
+    descendants: bool = False,
     min_idf: float = MIN_IDF,
     budget: int = DEFAULT_BUDGET,
     top: int = DEFAULT_TOP,
@@ -68,27 +72,34 @@ def summarize(
     if budget < 0 or not min_idf >= 0:
         raise InputError("--budget and --min-idf take 0 or more.")
     limit = fetch_limit(top)
-    with connect(workspace) as graph:
-        concept = resolve(graph, seed, expected=["Disorder"])
+    with viewing(workspace, {"descendants": descendants}, negated=negated) as view:
+        graph, scope = view.graph, view.scope(seed, expected=["Disorder"])
+        concept, (_, *others) = scope.concept, scope.ids
+        seeds = [concept, *map(view.concept, view.snapshot.numbers_of(others) if others else ())]
         wanted = TypeFilter.parse(graph.edition, type)
-        salient = salience_of(graph.edition, concept) if method == "km" else []
-        excluded = [id_ for id_ in general_concepts(graph.edition, min_idf) if id_ != concept.id]
+        salient = salience_of(graph.edition, concept, *others) if method == "km" else []
+        excluded = [id_ for id_ in general_concepts(graph.edition, min_idf) if id_ not in scope.ids]
         steps = {"directed": directed, "generic": generic, "negated": negated}
         steps |= {"excluded": excluded, "symmetric": sorted(SYMMETRIC), **_weights(salient)}
-        found = search(graph, concept, hops=depth // 2, budget=budget, **steps)
-        ranked = [(score, node) for score, node in _walk(graph, found) if node.number]
+        found = search(graph, seeds, hops=depth // 2, budget=budget, **steps)
+        ranked = [(score, node) for score, node in _walk(graph, found) if len(node.route) > 1]
         ranked = [(s, n) for s, n in ranked if wanted.admits(n.concept.group, n.concept.types)]
         del ranked[limit:]
-        routes = describe_routes(
-            graph, [node.route for _, node in ranked], negated=negated, directed=directed
-        )
-        notes = [f"Seed: {concept}.", _weights_note(concept, method, salient)]
+
+        def may_take(_: int, predicate: str, forward: bool) -> bool:
+            is_ahead = forward or not directed or predicate in SYMMETRIC
+            return is_ahead and view.filter.may_step(predicate)
+
+        routes = describe_routes(graph, [node.route for _, node in ranked], view.filter, may_take)
+        notes = [f"Seed: {concept}.", *view.notes, _weights_note(concept, method, salient)]
         notes.append(_search_note(found, depth // 2))
         if excluded:
             notes.append(_excluded_note(graph, excluded, min_idf))
     scores, concepts = [score for score, _ in ranked], [node.concept for _, node in ranked]
     rows = [
-        Finding(rank, c.id, c.name, c.types, score, len(route.support), route.text)
+        Finding(
+            rank, c.id, c.name, c.types, score, len(route.support), route.text, drawn=route.drawn
+        )
         for rank, (score, c, route) in enumerate(zip(scores, concepts, routes, strict=True), 1)
     ]
     summary = Summary(Finding, rows, top=top, notes=notes)
@@ -108,8 +119,11 @@ def _walk(graph: Graph, found: Surroundings) -> list[tuple[float, Reached]]:
     if not found.sources:
         return []
     arcs = found.sources, found.targets, found.weights
-    scores = personalised_page_rank(graph, *arcs, seed=0, restart=RESTART)
-    scored = [(float(f"{scores[node.number]:.9g}"), node) for node in found.reached]
+    # GDS knows only the nodes that have an arc.
+    walked = [found.reached[number] for number in sorted({*found.sources, *found.targets})]
+    seeds = [node.number for node in walked if len(node.route) == 1]
+    scores = personalised_page_rank(graph, *arcs, seeds=seeds, restart=RESTART)
+    scored = [(float(f"{scores[node.number]:.9g}"), node) for node in walked]
     return sorted(scored, key=lambda item: (-item[0], item[1].concept.id))
 
 
@@ -133,7 +147,8 @@ def _excluded_note(graph: Graph, excluded: list[str], min_idf: float) -> str:
 def _search_note(found: Surroundings, hops: int) -> str:
     if not found.sources:
         return f"No edge leads from the seed. {MORE_STEPS}"
-    note = f"Searched {len(found.reached) - 1:,} concepts and {len(found.sources):,} arcs."
+    reached = sum(len(node.route) > 1 for node in found.reached)
+    note = f"Searched {reached:,} concepts and {len(found.sources):,} arcs."
     if waiting := len(found.waiting(hops)):
         note += f" The --budget left {waiting:,} of the least likely concepts unexpanded."
     return note

@@ -1,0 +1,126 @@
+"""The concepts in a user's file or list: pairs of them, or one on each line."""
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..graph.connection import Graph
+from ..workspace.errors import AmbiguousConcept, InputError, UnknownConcept
+from ..workspace.tables import resolve_aliases
+from .lookup import resolve
+
+if TYPE_CHECKING:
+    from ..workspace.input_file import InputFile
+
+PairsGiven = str | os.PathLike[str] | Iterable[tuple[str, str]]
+ConceptsGiven = str | os.PathLike[str] | Iterable[str]
+_Row = tuple[str, Sequence[str]]  # its place, and its concepts as written
+
+_EXAMPLES = 3
+_HEADINGS = {
+    "id": ("id", "cui", "concept id", "identifier"),
+    "name": ("name", "concept", "candidate", "candidates", "drug", "gene", "symbol", "disease"),
+}
+
+
+def resolve_pairs(
+    graph: Graph, given: PairsGiven, expected: Sequence[Collection[str]] = ((), ())
+) -> tuple[list[tuple[str, ...]], list[str]]:
+    """The distinct pairs of ids, and notes. Those with an unknown concept are left out."""
+    if isinstance(given, str | os.PathLike):
+        rows = _read_pairs(_file(given))
+    else:
+        rows = [(f"pair {n}", (s, o)) for n, (s, o) in enumerate(given, start=1)]
+    return _resolve(graph, rows, expected, "pairs")
+
+
+def resolve_concepts(
+    graph: Graph, given: ConceptsGiven, expected: Collection[str] = ()
+) -> tuple[list[str], list[str]]:
+    """The distinct ids, and notes. Unknown concepts are left out."""
+    if isinstance(given, str | os.PathLike):
+        rows = _read_concepts(_file(given))
+    else:
+        rows = [(f"entry {n}", [text]) for n, text in enumerate(given, start=1)]
+    found, notes = _resolve(graph, rows, [expected], "entries")
+    return [id_ for (id_,) in found], notes
+
+
+def _resolve(
+    graph: Graph, rows: Sequence[_Row], expected: Sequence[Collection[str]], noun: str
+) -> tuple[list[tuple[str, ...]], list[str]]:
+    aliases = resolve_aliases(graph.edition, {text for _, texts in rows for text in texts})
+
+    @cache
+    def id_of(text: str, side: int) -> str:
+        try:
+            return aliases.get(text) or resolve(graph, text, expected=expected[side], hint=False).id
+        except UnknownConcept:
+            return ""
+
+    found, unknown = [], {}
+    for place, texts in rows:
+        try:
+            ids = tuple(id_of(text, side) for side, text in enumerate(texts))
+        except AmbiguousConcept as error:
+            raise AmbiguousConcept(f"{place}: {error}", error.choices) from error
+        if all(ids):
+            found.append(ids)
+        else:
+            unknown.setdefault(texts[ids.index("")], place)
+    left_out = len(rows) - len(found)
+    examples = "; ".join(f'"{text}" ({place})' for text, place in list(unknown.items())[:_EXAMPLES])
+    note = f"{left_out:,} of {len(rows):,} {noun} name a concept that the graph lacks: {examples}"
+    if not found:
+        raise InputError(f"{note}." if rows else f"No {noun} were given.")
+    return list(dict.fromkeys(found)), [f"{note}. They are left out."] if left_out else []
+
+
+def _file(path: str | os.PathLike[str]) -> "InputFile":
+    from ..workspace.input_file import InputFile
+
+    file = InputFile(Path(path).expanduser())
+    if not any(map(str.strip, file.head)):
+        raise file.error("the file is empty.")
+    return file
+
+
+def _read_pairs(file: "InputFile") -> list[_Row]:
+    """Read a table with subject and object columns, or two columns with no header."""
+    from ..workspace.user_table import Header, find_pair_header, read_rows
+
+    header = find_pair_header(file)
+    if header is None:
+        first = next(filter(str.strip, file.head))
+        separator = next((mark for mark in "\t,;" if first.count(mark) == 1), None)
+        if separator is None:
+            raise file.error("give two columns, or a header with subject and object.")
+        header = Header(0, separator, ("subject", "object"), {"subject": 0, "object": 1})
+    rows: list[_Row] = []
+    for row in read_rows(file, header):
+        cells = dict(zip(header.positions, row.cells, strict=False))
+        subject, object_ = (cells.get(s) or cells.get(f"{s}_name") for s in ("subject", "object"))
+        if row.fault or not subject or not object_:
+            cause = row.fault or "the subject or object is missing"
+            raise file.error(f"{cause}. Give one subject and one object on each line.", row.line)
+        rows.append((f"{file.path}, {file.place(row.line)}", (subject, object_)))
+    return rows
+
+
+def _read_concepts(file: "InputFile") -> list[_Row]:
+    """Read a table with an id or name column, or a list with no header."""
+    from ..workspace.user_table import Header, find_header, read_rows
+
+    header = find_header(file, _HEADINGS, bool)
+    if header is None or len(header.cells) == 1:  # a lone name may hold commas
+        header = Header(header.line if header else 0, "\t", ("id",), {"id": 0})
+    rows: list[_Row] = []
+    for row in read_rows(file, header):
+        if row.fault or not any(row.cells):
+            cause = row.fault or "the id and the name are missing"
+            advice = "Give one concept on each line, or a table with an id or name column."
+            raise file.error(f"{cause}. {advice}", row.line)
+        rows.append((f"{file.path}, {file.place(row.line)}", [next(filter(None, row.cells))]))
+    return rows
