@@ -34,6 +34,11 @@ class Hops:
         return self.take(order[np.unique(self.ends[order], return_index=True)[1]])
 
 
+def reversed_steps(steps: np.ndarray) -> np.ndarray:
+    """The same marks, for walking the other way."""
+    return steps.reshape(-1, 2)[:, ::-1].ravel()
+
+
 class Arcs:
     def __init__(self, snapshot: Snapshot, filter_: Filter) -> None:
         self.snapshot = snapshot

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..workspace.folder import Workspace
 from ..workspace.result import DEFAULT_TOP, NO_COLUMN, Drawn, Result, fetch_limit, recorded
-from .arcs import Hops
+from .arcs import Hops, reversed_steps
 from .filter import FilterOptions
 from .given import ConceptsGiven, resolve_concepts
 from .routes import MORE_STEPS
@@ -81,14 +81,16 @@ def _discoveries(
     arcs, size = view.arcs, len(ranked)
     weights, scores = np.zeros(size), np.zeros(size)
     weights[ring.ends] = ring.strength * arcs.specificity(ring.ends)
-    for hops in arcs.all_hops(ring.ends, view.steps, ranked):
+    # That a link belongs to a class is no lead on the class.
+    onward = view.steps & arcs.steps(lambda predicate, ahead: predicate != "ISA" or not ahead)
+    for hops in arcs.all_hops(ring.ends, onward, ranked):
         scores += np.bincount(hops.ends, weights.take(hops.starts) * hops.strength, size)
     found = np.flatnonzero(scores)
     scores[found] = np.round(scores[found] / np.sqrt(arcs.degree[found]), 10)
     best = found[np.argsort(-scores[found], kind="stable")[:limit]]
 
     links, via = np.zeros(size, np.int64), defaultdict(list)
-    for hops in arcs.all_hops(best, view.steps, weights > 0):
+    for hops in arcs.all_hops(best, reversed_steps(onward), weights > 0):
         links += np.bincount(hops.starts, minlength=size)
         worth = np.round(weights[hops.ends] * hops.strength, 12)
         hops = hops.take(np.lexsort((hops.ends, -worth, hops.starts)))

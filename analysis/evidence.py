@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import Any, Unpack
 
 from ..workspace.errors import InputError
 from ..workspace.folder import Workspace
@@ -137,6 +137,5 @@ def _row(claim: Claim, is_counter: bool, mentions: bool) -> Evidence:
     edge = claim.edge
     statement = edge.subject, edge.subject_name, edge.predicate, edge.object, edge.object_name
     cells = *statement, claim.pmid, claim.year, claim.sentence, claim.source, is_counter
-    if mentions:
-        return Mentions(*cells, *claim.subject, *claim.object, highlights=claim.highlights)
-    return Evidence(*cells, highlights=claim.highlights)
+    spans: Any = claim.subject + claim.object if mentions else ()
+    return (Mentions if mentions else Evidence)(*cells, *spans, highlights=claim.highlights)

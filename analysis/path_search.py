@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..workspace.errors import InputError
-from .arcs import ARCS_AT_A_TIME, Arcs
+from .arcs import ARCS_AT_A_TIME, Arcs, reversed_steps
 
 MAX_ROUTES = 1_000_000
 _DECIMALS = 12  # scores that differ less are equal, and fall in the order of their ids
@@ -37,7 +37,7 @@ def best_routes(
             best.add(hops.strength, hops.starts, hops.ends)
             continue
         near = _Ring(arcs, sources, shape.steps[0], shape.middles[0] & is_inner)
-        far = _Ring(arcs, targets, _reversed(shape.steps[-1]), shape.middles[-1] & is_inner)
+        far = _Ring(arcs, targets, reversed_steps(shape.steps[-1]), shape.middles[-1] & is_inner)
         if len(shape.middles) == 1:
             shared = np.flatnonzero(near.is_waiting & far.is_waiting)
             scores = near.strength[shared] * far.strength[shared] * arcs.specificity(shared)
@@ -55,7 +55,7 @@ def _bridge(arcs: Arcs, near: "_Ring", far: "_Ring", steps: np.ndarray, best: "_
     """
     budget = _FIRST_ARCS
     while True:
-        for own, other, marks in ((near, far, steps), (far, near, _reversed(steps))):
+        for own, other, marks in ((near, far, steps), (far, near, reversed_steps(steps))):
             bound = near.promise * far.promise
             if not bound or bound * (1 + 1e-9) + 10**-_DECIMALS < best.threshold:
                 return
@@ -64,10 +64,6 @@ def _bridge(arcs: Arcs, near: "_Ring", far: "_Ring", steps: np.ndarray, best: "_
             scores = near.weight(first) * far.weight(second) * hops.strength
             best.add(scores, near.end[first], first, second, far.end[second])
         budget = min(2 * budget, ARCS_AT_A_TIME)
-
-
-def _reversed(steps: np.ndarray) -> np.ndarray:
-    return steps.reshape(-1, 2)[:, ::-1].ravel()
 
 
 class _Ring:

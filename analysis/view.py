@@ -33,7 +33,8 @@ class Scope:
         if self.concept.id == other.concept.id:
             return self, other
         if len(self.ids) < len(other.ids):
-            return other.apart_from(self)[::-1]
+            wide, narrow = other.apart_from(self)
+            return narrow, wide
         narrow = other._without({self.concept.id})
         return self._without(set(narrow.ids)), narrow
 
@@ -125,8 +126,8 @@ class View:
         unseen, found = ~arcs.marks(parents) & ~self.snapshot.generic, []
         while len(parents):
             hops, back = arcs.hops(parents, down, unseen), arcs.hops(parents, up, unseen)
-            pairs = (one.starts * size + one.ends for one in (hops, back))
-            _, stated, denied = np.intersect1d(*pairs, return_indices=True)
+            downs, ups = (one.starts * size + one.ends for one in (hops, back))
+            _, stated, denied = np.intersect1d(downs, ups, return_indices=True)
             outweighed = stated[back.support[denied] > hops.support[stated]]
             parents = np.unique(np.delete(hops.ends, outweighed)).astype(np.int64)
             unseen[parents] = False

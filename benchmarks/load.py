@@ -1,6 +1,6 @@
 """Time `sempath load` on a release, beside `gzip -dc` and MariaDB, in one run.
 
-    python benchmarks/load.py RELEASE WORKSPACE [--mariadb]
+    python benchmarks/load.py RELEASE WORKSPACE [--mariadb | --only-load]
 
 RELEASE is a folder of SemMedDB's .csv.gz files and UMLS's .RRF files. If it has an expected.json
 of counts, the graph is checked against that. WORKSPACE must be new.
@@ -95,6 +95,8 @@ def main(release: Path, workspace: sempath.Workspace) -> None:
     row("Load", *loading, "`gzip -dc`", unpacking)
     if (release / "expected.json").exists():
         check_counts(workspace, json.loads((release / "expected.json").read_bytes()))
+    if "--only-load" in sys.argv:
+        return
     row("The same files again", *load(*files))
     for file in sentences:
         row("Add sentences", *load(file), "`gzip -dc`", unpack(file))

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
-from ..workspace.errors import ServerError
+from ..workspace.errors import InputError, ServerError
 from ..workspace.progress import progress, say
 from .runtime import CLASS_LIST, JAR_LIST, ensure_runtime, runtime_folder
 
@@ -26,6 +26,10 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def machine_memory() -> int:
+    if given := os.environ.get("SEMPATH_MEMORY_GB"):
+        if not (given.isdecimal() and 2 <= int(given) < 1 << 16):
+            raise InputError(f'SEMPATH_MEMORY_GB takes a whole number, 2 or more; not "{given}".')
+        return int(given) << 30
     limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
     total = psutil.virtual_memory().total
     return min(total, int(limit)) if limit.isdigit() else total

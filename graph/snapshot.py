@@ -142,7 +142,8 @@ def _open(folder: Path) -> Snapshot:
     for name in ("ids", "names"):
         held[name] = Texts(*(_mapped(folder / f"{name}-{p}.npy") for p in ("content", "offsets")))
     arrays = (field.name for field in fields(Snapshot) if field.type is np.ndarray)
-    return Snapshot(folder, **held | {name: _mapped(folder / f"{name}.npy") for name in arrays})
+    held |= {name: _mapped(folder / f"{name}.npy") for name in arrays}
+    return Snapshot(folder, **held)
 
 
 def _mapped(file: Path) -> np.ndarray:

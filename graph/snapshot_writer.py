@@ -78,7 +78,7 @@ def _arcs(edges: pa.Table, step: np.ndarray, concepts: int) -> Iterator[tuple[st
         )
         near = np.append(subjects[out], objects[into]).astype(np.int64)
         far, own = np.append(objects[out], subjects[into]), np.append(step[out], step[into] + 1)
-        order = np.argsort((near * concepts + far) << 16 | own)
+        order = np.argsort((near * concepts + far) * (int(own.max(initial=0)) + 1) + own)
         span = slice(offsets[low], offsets[high])
         ends[span], steps[span], numbers[span] = far[order], own[order], np.append(out, into)[order]
     yield from (("offsets", offsets), ("ends", ends), ("steps", steps), ("edges", numbers))

@@ -14,6 +14,7 @@ from .subgraph import Subgraph
 BOX_WIDTH, BOX_HEIGHT = 150, 36
 _GAP, _LANE, _BEND, _MARGIN = 230, 46, 44, 8
 _LINE_CHARACTERS = 22
+_Place = tuple[int, str, int]  # a box's column, concept and first lane
 
 
 @dataclass(frozen=True)
@@ -42,32 +43,42 @@ class Picture:
 
 
 def picture_of(subgraph: Subgraph) -> Picture | None:
-    """A concept stands once in a column, and a hop is drawn in the first lane that takes it."""
+    """Neighbouring lanes share a box. Others draw the concept again, so that no lines tangle."""
     routes = [route for route in subgraph.routes if len(route) > 1]
     if not routes:
         return None
     last = max(map(len, routes)) - 1
     ends = Counter(id_ for route in routes for id_ in (route[0], route[-1]))
-    lanes_of: dict[tuple[int, str], list[int]] = defaultdict(list)
+    # Single edges fan out from the concept that they share.
+    routes = [r[::-1] if last == 1 and ends[r[1]] > ends[r[0]] else r for r in routes]
+    lone = {
+        (c, routes[0][at]) for c, at in ((0, 0), (last, -1)) if len({r[at] for r in routes}) == 1
+    }
+    latest: dict[tuple[int, str], _Place] = {}
+    lanes_of: dict[_Place, list[int]] = defaultdict(list)
     drawn: dict[frozenset, tuple] = {}
     lanes = 0
     for route in routes:
-        # Single edges fan out from the concept that they share.
-        route = route[::-1] if last == 1 and ends[route[1]] > ends[route[0]] else route
-        places = [*enumerate(route[:-1]), (last, route[-1])]
-        new = [hop for hop in pairwise(places) if frozenset(hop) not in drawn]
+        spots = [*enumerate(route[:-1]), (last, route[-1])]
+        for spot in spots:
+            if spot not in latest or (spot not in lone and lanes - lanes_of[latest[spot]][-1] > 1):
+                latest[spot] = (*spot, lanes)
+        new = [
+            hop for hop in pairwise(map(latest.__getitem__, spots)) if frozenset(hop) not in drawn
+        ]
         drawn |= {frozenset(hop): (*hop, lanes) for hop in new}
-        for place in {place: 0 for hop in new for place in hop}:
-            lanes_of[place].append(lanes)
+        for spot in spots if new else ():
+            lanes_of[latest[spot]].append(lanes)
         lanes += bool(new)
 
-    in_column = Counter(column for column, _ in lanes_of)
     boxes = {}
-    for (column, id_), own in lanes_of.items():
-        is_lone_end = column in (0, last) and in_column[column] == 1
-        concept, y = subgraph.concepts[id_], _height(mean(own) if is_lone_end else own[0])
+    for place, own in lanes_of.items():
+        concept = subgraph.concepts[place[1]]
         words = textwrap.wrap(concept.name, _LINE_CHARACTERS, max_lines=2, placeholder="…")
-        boxes[column, id_] = Box(concept, _MARGIN + column * (BOX_WIDTH + _GAP), y, words)
+        x = _MARGIN + place[0] * (BOX_WIDTH + _GAP)
+        boxes[place] = Box(
+            concept, x, _height(mean(own) if place[0] in (0, last) else own[0]), words
+        )
     lines = [_line(subgraph, boxes[a], boxes[b], _height(lane)) for a, b, lane in drawn.values()]
     width = 2 * _MARGIN + last * (BOX_WIDTH + _GAP) + BOX_WIDTH
     return Picture(width, 2 * _MARGIN + lanes * _LANE, list(boxes.values()), lines)

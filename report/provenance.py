@@ -10,6 +10,7 @@ from ..workspace.result import Origin
 from .terminal import cell_text
 
 _HASH_DIGITS = 12
+_FILES = ("pairs", "candidates", "positives")
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,10 @@ class Provenance:
 
     @staticmethod
     def of(origin: Origin) -> "Provenance":
-        options = {name: _text(value) for name, value in origin.arguments.items()}
+        options = {
+            name: _text(Path(value) if name in _FILES and isinstance(value, str) else value)
+            for name, value in origin.arguments.items()
+        }
         sources = [
             {
                 **{"source": part.source, "file": part.file, "release": part.release},

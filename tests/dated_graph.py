@@ -12,6 +12,7 @@ import networkx as nx
 from samples import mrrel, table, write
 
 CUT = 2010
+NO_CLASS = "no class"
 IDS = [f"C71{n:05}" for n in range(26)]
 GENERIC, PARENT, CHILD, GRANDCHILD, OTHER_CHILD = IDS[:5]
 TYPES = {id_: ("dsyn", "phsu", "gngm")[n % 3] for n, id_ in enumerate(IDS)}
@@ -80,15 +81,17 @@ class Plain:
         self.hidden = {*exclude, *(c for c in IDS if self.degree[c] > (max_degree or 999))}
 
     def best(self, start, end, arrow=None):
-        """`arrow` is a predicate that must run forward."""
+        """`arrow` is a predicate that must run forward, or NO_CLASS for any but ISA forward."""
+
+        def fits(subject, predicate):
+            if arrow == NO_CLASS:
+                return (subject, predicate) != (start, "ISA")
+            is_ahead = subject == start or predicate == "INTERACTS_WITH"
+            return not arrow or (predicate == arrow and is_ahead)
+
+        steps = self.steps.items()
         return max(
-            (
-                support
-                for (s, p, o), support in self.steps.items()
-                if {s, o} == {start, end}
-                and (not arrow or (p == arrow and (s == start or p == "INTERACTS_WITH")))
-            ),
-            default=0,
+            (n for (s, p, o), n in steps if {s, o} == {start, end} and fits(s, p)), default=0
         )
 
     def routes(self, source, target, hops=3, arrows=(None,) * 3, allowed=()):

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from math import sqrt
 
+import numpy as np
 import pytest
 import sempath
 from dated_graph import (
@@ -15,16 +16,20 @@ from dated_graph import (
     GENERIC,
     GRANDCHILD,
     IDS,
+    NO_CLASS,
     OTHER_CHILD,
     PARENT,
     Plain,
     early,
     random_filter,
 )
+from samples import write
 from sempath.analysis import view
+from sempath.analysis.arcs import Arcs
+from sempath.analysis.filter import Filter
 from sempath.graph.connection import connect
 from sempath.graph.snapshot import Snapshot, _open, snapshot_of
-from sempath.graph.snapshot_columns import pull_columns
+from sempath.graph.snapshot_columns import pull_columns, read_columns
 from sempath.graph.snapshot_writer import write_snapshot
 
 FAMILY = [PARENT, CHILD, OTHER_CHILD, GRANDCHILD]
@@ -55,7 +60,7 @@ def test_relations_evidence_and_discoveries_agree_with_the_rows(dated, seed):
     c = rng.choice(IDS[5:])
     linked = {end for s, _, o in plain.support if c in (s, o) for end in (s, o)}
     far = set(IDS) - linked - plain.hidden - {GENERIC, c}
-    routes = {end: plain.routes(c, end, hops=2) for end in far}
+    routes = {end: plain.routes(c, end, 2, (None, NO_CLASS)) for end in far}
     found = sempath.discover(dated, c, top=0, **options)
     assert {row.id: row.score for row in found} == pytest.approx(
         {end: sum(own.values()) / sqrt(plain.degree[end]) for end, own in routes.items() if own}
@@ -154,3 +159,22 @@ def test_the_snapshot_from_a_load_equals_that_from_neo4j(dated, tmp_path):
     with connect(dated) as graph:
         write_snapshot(*pull_columns(graph), tmp_path)
         assert content(snapshot_of(graph)) == content(_open(tmp_path))
+
+
+def test_the_snapshot_of_a_graph_with_no_edge(tables_of, tmp_path, workspace):
+    tables_of(write(tmp_path, "concepts.csv", "id,name\nb,β\na,α\n"))
+    [columns] = workspace.builds.glob("*/columns")
+    write_snapshot(*read_columns(columns), tmp_path)
+    snapshot = _open(tmp_path)
+    assert (list(snapshot.names), snapshot.offsets.tolist()) == (["α", "β"], [0, 0, 0])
+    arcs = Arcs(snapshot, Filter(until=2000))
+    assert not len(arcs.hops(np.arange(2), arcs.every_step, arcs.degree == 0).ends)
+
+
+def test_predictions_for_a_class_are_each_candidates_best(demo):
+    rows = sempath.predict(demo, subject="vasodilator", model="treats", descendants=True, top=5)
+    family = [concept.id for concept in sempath.find(demo, "vasodilator", descendants=True)]
+    assert len({row.object for row in rows}) == 5
+    for row in rows:
+        each = sempath.predict(demo, pairs=[(id_, row.object) for id_ in family], model="treats")
+        assert (row.score, row.known) == (each[0].score, any(pair.known for pair in each))
