@@ -25,6 +25,7 @@ from sempath.graph.push import _Push
 from sempath.graph.remote import Remote, check_version
 from sempath.workspace.errors import InputError, QueryError, ServerError
 from sempath.workspace.folder import new_id
+from sempath.workspace.predicates import canonical
 
 slow = pytest.mark.slow
 URI = "SEMPATH_NEO4J_URI"
@@ -277,7 +278,7 @@ def test_a_killed_push_resumes(server, large):
     assert 0 < copied() < large.manifest().build.edges
     assert "Resumed" in run_cli(large, "db", "push", "--uri", server.uri).stderr
     assert_same_graph(server, large)
-    assert {*ODD_PREDICATES} < {
+    assert {*map(canonical, ODD_PREDICATES)} < {
         row["p"] for row in server.query("MATCH ()-[r]->() RETURN DISTINCT type(r) AS p")
     }
 
