@@ -126,6 +126,7 @@ def attach_parts(
 def open_tables(edition: Edition, *tables: str) -> Iterator[duckdb.DuckDBPyConnection]:
     """Query source tables, and the build's own: aliases, concept_totals, predicate_rows."""
     with database() as db:
+        db.execute("SET parquet_metadata_cache = true")  # a big file's footer takes 30 ms to read
         of_sources = [table for table in tables if table in SCHEMAS]
         attach_parts(db, edition.workspace.sources, edition.manifest.parts, of_sources)
         for table in set(tables) - set(of_sources):
