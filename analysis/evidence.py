@@ -137,5 +137,5 @@ def _row(claim: Claim, is_counter: bool, mentions: bool) -> Evidence:
     edge = claim.edge
     statement = edge.subject, edge.subject_name, edge.predicate, edge.object, edge.object_name
     cells = *statement, claim.pmid, claim.year, claim.sentence, claim.source, is_counter
-    spans: Any = claim.subject + claim.object if mentions else ()
-    return (Mentions if mentions else Evidence)(*cells, *spans, highlights=claim.highlights)
+    row: Any = Mentions if mentions else Evidence
+    return row(*cells, *(claim.subject + claim.object) * mentions, highlights=claim.highlights)
