@@ -119,7 +119,7 @@ def _batch(view: View, given: PairsGiven, constraints: Constraints, top: int) ->
         examples = "; ".join(unlinked[:_NAMED_IN_NOTES])
         notes.append(f"No path joins {len(unlinked):,} of the pairs, such as {examples}.")
     if cut:
-        notes.append(f"{cut:,} pairs have more than the {top:,} paths shown. --top 0 gives all.")
+        notes.append(f"Pairs with more paths than are shown: {cut:,}. --top 0 gives all.")
     result: Result[Path] = Result(PairPath, rows, notes=view.notes + notes)
     result.cut = bool(cut)
     return result
