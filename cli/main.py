@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import signal
 import sys
 from pathlib import Path
@@ -85,6 +86,7 @@ def main() -> None:
     sys.meta_path.insert(0, _WithoutPandas())  # pyright: ignore[reportArgumentType]
     gc.set_threshold(200_000)  # collecting during imports takes a fifth of a short command
     atexit.register(gc.freeze)
+    logging.getLogger("neo4j").addHandler(logging.NullHandler())  # sempath words its failures
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # A closed terminal or a `kill` clears up as Ctrl-C does. Under nohup, SIGHUP stays ignored.
