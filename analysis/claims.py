@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..workspace.folder import Edition
 from ..workspace.rejections import attach_rejections
-from ..workspace.tables import numbers_from, open_tables
+from ..workspace.tables import database, numbers_from, open_tables
 from .edges import Edge
 from .filter import Filter
 
@@ -136,7 +136,7 @@ def rejected_between(edition: Edition, own: Collection[str], others: Collection[
         return 0
     query = """SELECT count(*) FROM struck_claims
         WHERE (subject IN $1 AND object IN $2) OR (subject IN $2 AND object IN $1)"""
-    with open_tables(edition) as db:
+    with database() as db:
         attach_rejections(db, edition)
         return db.execute(query, [list(own), list(others)]).fetchall()[0][0]
 

@@ -1,6 +1,5 @@
 """The choices for what a user types."""
 
-from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
@@ -56,8 +55,8 @@ def _filtered(view: View, matches: list[Match]) -> list[Match]:
         found = arcs.all_hops(numbers, steps, np.ones_like(shown))
         shown = shown & arcs.marks(np.concatenate([np.unique(hops.starts) for hops in found]))
     kept = [
-        (matched, replace(concept, degree=int(arcs.degree[number])))
-        for (matched, concept), number in zip(matches, numbers, strict=True)
+        (matched, view.concept(number))
+        for (matched, _), number in zip(matches, numbers, strict=True)
         if shown[number]
     ]
     return sorted(kept, key=lambda match: (match[0], -match[1].degree, match[1].id))

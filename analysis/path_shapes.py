@@ -24,13 +24,13 @@ class Constraints:
         pattern: PathPattern | None,
     ) -> None:
         self._view, self._pattern = view, pattern
-        self._lengths = [len(pattern.arrows)] if pattern else range(1, hops + 1)
-        if self._lengths[-1] > hops:
-            raise InputError(f"The pattern has {self._lengths[-1]} hops, and the limit is {hops}.")
+        lengths = [len(pattern.arrows)] if pattern else range(1, hops + 1)
+        if lengths[-1] > hops:
+            raise InputError(f"The pattern has {lengths[-1]} hops, and the limit is {hops}.")
         scopes = {scope.concept.id: scope for scope in map(view.scope, via)}
-        if len(scopes) >= self._lengths[-1]:
+        if len(scopes) >= lengths[-1]:
             raise InputError(
-                f"A path of {self._lengths[-1]} hops has no room for {len(scopes)} --via concepts."
+                f"A path of {lengths[-1]} hops has no room for {len(scopes)} --via concepts."
             )
         apart = list(scopes.values())
         apart = apart[0].apart_from(apart[1]) if len(apart) == 2 else apart
@@ -38,10 +38,10 @@ class Constraints:
         self._via = [view.marks(view.members(scope)) for scope in apart]
         self._free = view.passable & self._of_type(types) if types else view.passable
         if types:  # a direct edge passes through nothing of that type
-            self._lengths = [length for length in self._lengths if length > 1]
+            lengths = [length for length in lengths if length > 1]
         named = [name for arrow in pattern.arrows for name in arrow.predicates] if pattern else []
         view.check_predicates([*view.filter.predicate, *named])
-        self.shapes = [shape for length in self._lengths for shape in self._shapes(length)]
+        self.shapes = [shape for length in lengths for shape in self._shapes(length)]
 
     def may_take(self, hop: int, predicate: str, forward: bool) -> bool:
         arrow, chosen = self._pattern.arrows[hop] if self._pattern else _ANY, self._view.filter

@@ -38,10 +38,13 @@ def seconds(call: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
+def run_command(workspace: sempath.Workspace, *arguments: str) -> None:
+    program = [Path(sys.executable).with_name("sempath"), "--workspace", workspace.folder]
+    subprocess.run([*program, *arguments], check=True, capture_output=True)
+
+
 def main(workspace: sempath.Workspace, count: int) -> None:
-    def command(*arguments: str) -> None:
-        program = [Path(sys.executable).with_name("sempath"), "--workspace", workspace.folder]
-        subprocess.run([*program, *arguments], check=True, capture_output=True)
+    command = partial(run_command, workspace)
 
     def plain(a: str, b: str) -> None:
         with connect(workspace) as graph:

@@ -7,7 +7,6 @@ unless it is there already. load.py times the load.
 """
 
 import random
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -17,7 +16,7 @@ from statistics import median
 from typing import Any
 
 import sempath
-from queries import THREE_HOPS
+from queries import THREE_HOPS, run_command
 from sempath.analysis.prediction.patterns import PatternCounter
 from sempath.graph.connection import connect
 from sempath.graph.snapshot import snapshot_of
@@ -53,9 +52,7 @@ def row(
 
 
 def main(release: Path, workspace: sempath.Workspace) -> None:
-    def command(*arguments: str) -> None:
-        program = [Path(sys.executable).with_name("sempath"), "--workspace", workspace.folder]
-        subprocess.run([*program, *arguments], check=True, capture_output=True)
+    command = partial(run_command, workspace)
 
     def cypher(query: str, a: str = "", b: str = "") -> Any:
         return sempath.cypher(workspace, query, {"a": a, "b": b})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -46,10 +46,7 @@ def subgraph_of(view: View, rows: Sequence[Any], *, papers: bool = False) -> Sub
     found = {row["id"]: Concept(**row) for row in view.graph.run("concepts", ids=ids)}
     concepts = {id_: found[id_] for id_ in ids if id_ in found}
     if view.filter.until is not None:
-        degrees = view.arcs.degree[view.snapshot.numbers_of(concepts)].tolist()
-        concepts = {
-            i: replace(concepts[i], degree=d) for i, d in zip(concepts, degrees, strict=True)
-        }
+        concepts = {c.id: c for c in map(view.concept, view.snapshot.numbers_of(concepts))}
     routes = [route for route in routes if all(id_ in concepts for id_ in route)]
     all_hops = (hop for route in routes for hop in pairwise(route))
     parallel = edges_of(view.graph, all_hops, view.filter, papers=papers)
